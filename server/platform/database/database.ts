@@ -5,6 +5,7 @@ import { openEmbedded } from "./embedded";
 import { PrismaClient, type Prisma } from "./generated/client";
 import { migrate } from "./migrate";
 import { openPostgres } from "./postgres";
+import { statementNamer } from "./statement-names";
 
 /** A client or a transaction. Inside a transaction use only its own: the embedded database has one connection. */
 export type Db = Prisma.TransactionClient;
@@ -48,7 +49,9 @@ export async function openDatabase(settings: Settings, onLost: (error: Error) =>
     await connection.close();
     throw error;
   }
-  const db = new PrismaClient({ adapter: new PrismaPg(pool) });
+  // A pooler in front of a PostgreSQL server may not keep named statements.
+  const options = settings.databaseUrl ? {} : { statementNameGenerator: statementNamer() };
+  const db = new PrismaClient({ adapter: new PrismaPg(pool, options) });
   return {
     ...connection,
     db,

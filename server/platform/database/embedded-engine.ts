@@ -125,7 +125,7 @@ export class Engine {
 
   private connect(): Duplex {
     const id = this.current.id + 1;
-    // The pool reconnects after a failed query, and the new connection must not inherit its transaction.
+    // The pool reconnects after a failed query, and the new connection must not inherit its transaction or statements.
     this.send({ type: "reset" });
     const socket: Duplex = new Duplex({
       read() {},

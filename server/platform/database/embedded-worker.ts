@@ -90,6 +90,13 @@ function stopOnPanic({ Module }: PGlite): void {
   };
 }
 
+/** PGlite's plainer call also parses every reply, and keeps what it has parsed. */
+async function answer(db: PGlite, request: Uint8Array): Promise<Uint8Array<ArrayBuffer>> {
+  const parts: Uint8Array[] = [];
+  await db.execProtocolRawStream(request, { syncToFs: false, onRawData: (part) => parts.push(part.slice()) });
+  return (parts.length === 1 ? parts[0] : new Uint8Array(Buffer.concat(parts))) as Uint8Array<ArrayBuffer>;
+}
+
 const port = parentPort!;
 const folder = workerData as string;
 if (!fs.existsSync(folder)) await create(folder);
@@ -101,10 +108,10 @@ port.postMessage("ready");
 for await (const [request] of on(port, "message") as AsyncIterable<[WorkerRequest]>) {
   if (request.type === "close") break;
   if (request.type === "reset") {
-    if (db.isInTransaction()) await db.exec("ROLLBACK");
+    await db.exec("ROLLBACK; DEALLOCATE ALL");
     continue;
   }
-  const data = (await db.execProtocolRaw(request.data)).slice();
+  const data = await answer(db, request.data);
   if (data.length > 0) port.postMessage({ id: request.id, data } satisfies WorkerReply, [data.buffer]);
 }
 await db.close();

@@ -137,3 +137,25 @@ test("every table leads to a workspace through required foreign keys, or names i
   const shared = rows.filter((row) => !row.owned).map((row) => row.relname);
   expect(shared.sort()).toEqual(["accounts", "sign_in_attempts"]);
 });
+
+test("a new connection inherits no transaction or statement from one that failed", async () => {
+  const pool = await open();
+  const named = { name: "s0", text: "SELECT count(*)::int AS n FROM t" };
+  await pool.query("CREATE TABLE t (n int)");
+  const client = await pool.connect();
+  await client.query("BEGIN; INSERT INTO t VALUES (1)");
+  await client.query(named);
+  await expect(client.query("SELECT 1 / 0")).rejects.toThrow("division by zero");
+  client.release(true);
+  expect((await pool.query(named)).rows).toEqual([{ n: 0 }]);
+});
+
+test("the database keeps no copy of its replies", async () => {
+  const pool = await open();
+  const read = async (megabytes) => {
+    for (let n = 0; n < megabytes; n++) await pool.query("SELECT repeat('x', 10000) FROM generate_series(1, 100)");
+    return process.memoryUsage().rss / 1e6;
+  };
+  const before = await read(100);
+  expect((await read(400)) - before).toBeLessThan(200);
+});
