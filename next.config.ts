@@ -3,7 +3,10 @@ import type { NextConfig } from "next";
 const config: NextConfig = {
   poweredByHeader: false,
   images: { unoptimized: true },
-  turbopack: { root: import.meta.dirname },
+  turbopack: {
+    root: import.meta.dirname,
+    resolveAlias: { "@codemirror/lang-html": "./components/ui/without-html.ts" },
+  },
   // `npm run check:types` checks types; a first start need not wait for it.
   typescript: { ignoreBuildErrors: true },
 };

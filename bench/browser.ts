@@ -1,6 +1,7 @@
-import { chromium, type BrowserContextOptions, type Page } from "@playwright/test";
+import { chromium, type BrowserContextOptions, type CDPSession, type Page } from "@playwright/test";
 import { findBrowser } from "../scripts/browser.mjs";
 import { admin, type Docket } from "./docket";
+import { until } from "./measure";
 
 export interface Visit {
   ms: number;
@@ -31,14 +32,29 @@ const watcher = (pattern: string): string => `
     setTimeout(() => resolve(null), 180000);
   });`;
 
+/** A new window loads pages of the browser's own, for longer than Docket's take. They would be timed with the visit. */
+async function untilIdle(session: CDPSession): Promise<void> {
+  let before = -Infinity;
+  await until(async () => {
+    const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+    const seconds = processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+    const used = Math.abs(seconds - before);
+    before = seconds;
+    return used < 0.025;
+  }, 400);
+}
+
 export async function openBrowser(docket: Docket): Promise<Browser> {
   // The peer's pages name hosts on the internet, and nothing here may leave this machine.
   const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
   const browser = await chromium.launch({ executablePath: await findBrowser(), args });
+  const session = await browser.newBrowserCDPSession();
   let storageState: BrowserContextOptions["storageState"] = undefined;
   const inPage: Browser["inPage"] = async (work) => {
     const context = await browser.newContext({ storageState, viewport: { width: 1440, height: 900 } });
-    return work(await context.newPage()).finally(() => context.close());
+    const page = await context.newPage();
+    await untilIdle(session);
+    return work(page).finally(() => context.close());
   };
   storageState = await inPage(async (page) => {
     await page.goto(`${docket.url}/sign-in`, { waitUntil: "networkidle" });

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 const at = (...parts) => path.join(root, ...parts);
@@ -92,7 +93,13 @@ async function bundleServer() {
   saveCache();
 }
 
-const buildPages = () => runNode("node_modules/next/dist/bin/next", ["build"], { env: { NODE_ENV: "production" } });
+async function buildPages() {
+  await runNode("node_modules/next/dist/bin/next", ["build"], { env: { NODE_ENV: "production" } });
+  for (const name of fs.readdirSync(at(".next/static"), { recursive: true })) {
+    const file = at(".next/static", name);
+    if (/\.(js|css)$/.test(name)) fs.writeFileSync(`${file}.gz`, gzipSync(fs.readFileSync(file), { level: 9 }));
+  }
+}
 
 const steps = {
   install: { label: "Installing dependencies", inputs: ["package-lock.json"], stamp: "node_modules", run: install },

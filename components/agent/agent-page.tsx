@@ -5,9 +5,10 @@ import { Archive, Copy, Download, FolderUp, ListTree, Pencil, Play } from "lucid
 import dynamic from "next/dynamic";
 import { useRouter } from "next/navigation";
 import { parseAsStringLiteral, useQueryState } from "nuqs";
-import { useEffect, useMemo, useState, type ReactNode } from "react";
+import { useMemo, useState, type ReactNode } from "react";
 import type { Agent } from "@/lib/contracts/agents";
 import { api } from "../api/client";
+import { usePreloaded, type Preloaded } from "../api/use-preloaded";
 import { useRefusal } from "../api/viewer";
 import { UploadProject } from "../project/upload-project";
 import { RuleBased } from "../run/badges";
@@ -24,7 +25,7 @@ import { Switcher } from "../ui/switcher";
 import { EditDetails } from "./edit-details";
 import { Instructions } from "./instructions";
 import { ArchiveAgent, OwnerNotice, useWriteRefusal } from "./ownership";
-import { useVersion } from "./use-version";
+import { rememberVersion, useVersion } from "./use-version";
 
 const History = dynamic(() => import("./history").then((module) => module.History), { loading: Loading });
 const EvalsTab = dynamic(() => import("../evals/evals-tab").then((module) => module.EvalsTab), { loading: Loading });
@@ -119,7 +120,7 @@ function LoadedAgent({ latest }: { latest: Agent }): ReactNode {
   );
 }
 
-export function AgentPage({ id }: { id: string }): ReactNode {
+function FetchedAgent({ id }: { id: string }): ReactNode {
   const head = useQuery(
     api.agents.head.queryOptions(
       { id },
@@ -127,8 +128,6 @@ export function AgentPage({ id }: { id: string }): ReactNode {
     ),
   );
   const latest = useVersion(id, head.data?.version);
-  // The editor's code loads beside the agent, not after it.
-  useEffect(() => void import("../ui/markdown-editor"), []);
   // These two change without a new version.
   const { owner = null, archived_at = null } = head.data ?? {};
   const agent = useMemo(() => latest.data && { ...latest.data, owner, archived_at }, [latest.data, owner, archived_at]);
@@ -139,4 +138,8 @@ export function AgentPage({ id }: { id: string }): ReactNode {
       <Pending queries={head.data ? [latest] : [head]} />
     </>
   );
+}
+
+export function AgentPage({ id, first }: { id: string; first: Preloaded<Agent> }): ReactNode {
+  return usePreloaded(first, rememberVersion) ? <FetchedAgent id={id} /> : <Loading />;
 }

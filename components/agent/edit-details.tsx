@@ -6,7 +6,7 @@ import { DetailFields, detailsFrom, type Details } from "../agents/detail-fields
 import { api } from "../api/client";
 import { FormDialog } from "../ui/form";
 import { Notice } from "../ui/notice";
-import { rememberSaved } from "./use-version";
+import { rememberVersion } from "./use-version";
 
 const FIELDS = ["name", "description", "model"] as const;
 
@@ -21,7 +21,7 @@ export function EditDetails({ latest, onClose }: { latest: Agent; onClose(): voi
   const update = useMutation(
     api.agents.update.mutationOptions({
       onSuccess(saved) {
-        rememberSaved(saved);
+        rememberVersion(saved);
         onClose();
       },
     }),

@@ -12,8 +12,7 @@ import { EvaluateButton } from "../evals/evaluate-button";
 import { LazyTryDraft } from "../run/lazy";
 import { Button } from "../ui/button";
 import { useCommands } from "../ui/commands";
-import { LazyMarkdownEditor } from "../ui/lazy";
-import type { EditorHandle } from "../ui/markdown-editor";
+import MarkdownEditor, { type EditorHandle } from "../ui/markdown-editor";
 import { Toolbar } from "../ui/page";
 import { Switcher } from "../ui/switcher";
 import { EditorStatus } from "./editor-status";
@@ -149,7 +148,7 @@ export function Instructions({ latest }: { latest: Agent }): ReactNode {
       <NewerVersion latest={latest} state={state} onMerge={save} />
       <div className="flex min-h-0 flex-1">
         <div className={clsx("flex min-w-0 flex-1", mode === "preview" && "hidden")}>
-          <LazyMarkdownEditor
+          <MarkdownEditor
             ref={editor}
             label="Instructions"
             value={text}

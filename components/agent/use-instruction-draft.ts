@@ -6,7 +6,7 @@ import type { Choice } from "@/lib/text/merge";
 import { api, codeOf } from "../api/client";
 import type { Submission } from "../ui/form";
 import { useDraft } from "../ui/use-draft";
-import { rememberSaved, textOf, useVersion } from "./use-version";
+import { rememberVersion, textOf, useVersion } from "./use-version";
 
 export interface Draft {
   /** The version that the text began from, or was last merged with. */
@@ -55,7 +55,7 @@ export function useInstructionDraft(latest: Agent): InstructionDraft {
   useEffect(() => {
     if (draft && isOrphan) setDraft({ baseVersion: latest.version, text: draft.text, message: draft.message });
   });
-  const update = useMutation(api.agents.update.mutationOptions({ onSuccess: rememberSaved }));
+  const update = useMutation(api.agents.update.mutationOptions({ onSuccess: rememberVersion }));
 
   return {
     draft,

@@ -9,8 +9,8 @@ export function useVersion(id: string, version: number | undefined): UseQueryRes
   return useQuery(api.agents.get.queryOptions(input, { staleTime: "static", placeholderData: keepPreviousData }));
 }
 
-/** Shows a version that was just saved without asking the server for it. */
-export function rememberSaved(agent: Agent): void {
+/** Shows a version that is at hand, such as one just saved, without asking the server for it. */
+export function rememberVersion(agent: Agent): void {
   const { id, version } = agent;
   queryClient.setQueryData(api.agents.get.queryKey({ id, version }), agent);
   queryClient.setQueryData(api.agents.head.queryKey({ id }), (head) => (head && head.version > version ? head : agent));

@@ -18,7 +18,7 @@ import { Toolbar } from "../ui/page";
 import { downloadFrom } from "../ui/save-file";
 import { Pending } from "../ui/states";
 import { useWriteRefusal } from "./ownership";
-import { rememberSaved, useVersion } from "./use-version";
+import { rememberVersion, useVersion } from "./use-version";
 import { VersionDiff } from "./version-diff";
 import { VersionSessions } from "./version-sessions";
 
@@ -34,7 +34,7 @@ function Restore({
   const restore = useMutation(
     api.agents.restore.mutationOptions({
       onSuccess(saved, { version }) {
-        rememberSaved(saved);
+        rememberVersion(saved);
         toast.success(
           saved.version === version ? `v${version} already has that content` : `Restored as v${saved.version}`,
         );

@@ -1,6 +1,7 @@
 import { keepPreviousData, useInfiniteQuery, type QueryKey } from "@tanstack/react-query";
 import { useMemo } from "react";
 import type { Page } from "@/lib/contracts/contract";
+import { queryClient } from "./client";
 
 export interface Pages<Item> {
   /** Undefined until the first page is here. */
@@ -9,6 +10,10 @@ export interface Pages<Item> {
   hasMore: boolean;
   loadMore(): void;
   retry(): void;
+}
+
+export function rememberFirstPage(queryKey: QueryKey, page: Page<unknown>): void {
+  queryClient.setQueryData(["pages", ...queryKey], { pages: [page], pageParams: [undefined] });
 }
 
 /** A list that grows a page at a time. The key holds whatever `fetchPage` depends on. */

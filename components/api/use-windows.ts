@@ -19,6 +19,12 @@ interface Choice {
   size?: number;
 }
 
+const windowKey = (queryKey: QueryKey, size: number, window: number): QueryKey => ["window", ...queryKey, size, window];
+
+export function rememberFirstWindow(queryKey: QueryKey, size: number, rows: unknown[]): void {
+  queryClient.setQueryData(windowKey(queryKey, size, 0), rows);
+}
+
 /** Random access to a long list of known length. Only the windows on screen are fetched. */
 export function useWindows<Row>(
   queryKey: QueryKey,
@@ -27,7 +33,7 @@ export function useWindows<Row>(
   { placeOf = (index) => index, size = 100 }: Choice = {},
 ): Windows<Row> {
   const windowOf = (index: number): number => Math.floor((placeOf(index) ?? NaN) / size);
-  const keyOf = (window: number): QueryKey => ["window", ...queryKey, size, window];
+  const keyOf = (window: number): QueryKey => windowKey(queryKey, size, window);
   const [first, setFirst] = useState(Math.max(0, startAt));
   const [last, setLast] = useState(first);
   const windows = [...new Set(Array.from({ length: last - first + 1 }, (_, n) => windowOf(first + n)))].filter(

@@ -8,7 +8,7 @@ import {
 } from "@tanstack/react-query";
 import { toast } from "sonner";
 import type { AppliedProject, ProjectPlan, ProjectRequest } from "@/lib/contracts/agent-projects";
-import { rememberSaved } from "../agent/use-version";
+import { rememberVersion } from "../agent/use-version";
 import { postFiles } from "../api/post-files";
 
 /** What the server's compiler says of a request. `key` tells one request from another. */
@@ -28,7 +28,7 @@ export function useApply(
   return useMutation({
     mutationFn: (request) => postFiles<AppliedProject>("/v1/projects/apply", request),
     onSuccess(saved) {
-      rememberSaved(saved);
+      rememberVersion(saved);
       toast.success(`Saved as v${saved.version}`);
       onSaved(saved);
     },

@@ -4,21 +4,25 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import type { Session } from "@/lib/contracts/sessions";
 import { api, client, queryClient } from "../api/client";
+import { usePreloaded, type Preloaded } from "../api/use-preloaded";
 import { AddScenario } from "../evals/add-scenario";
 import { RunBadges } from "../run/badges";
 import { LazyChat, LazyReceiptSteps, LazyRunBar, LazyTrace } from "../run/lazy";
 import { titleOf } from "../sessions/session-links";
 import { useCommands } from "../ui/commands";
 import { PageHeader, Toolbar } from "../ui/page";
-import { Pending } from "../ui/states";
+import { Loading, Pending } from "../ui/states";
 import { Switcher } from "../ui/switcher";
 import { BrokenChain, ChainVerdict, useVerdict } from "./chain-verdict";
 import { DraftSkill } from "./draft-skill";
 import { EventViews } from "./event-views";
 import { FailureSteps } from "./failure-steps";
+import type { FirstScreen } from "./first-screen";
 import { LazyEventDetail, LazyReceiptDetail, LazyReceiptTrace } from "./lazy";
 import { Overview } from "./overview";
 import { SessionMenu } from "./session-menu";
+import { rememberFirstEvents } from "./use-events";
+import { rememberFirstOutline } from "./use-outline";
 import { useSelection, viewsOf, type View } from "./use-selection";
 import { useSession } from "./use-session";
 
@@ -132,7 +136,7 @@ function LoadedSession({ session }: { session: Session }): ReactNode {
   );
 }
 
-export function SessionPage({ id }: { id: string }): ReactNode {
+function FetchedSession({ id }: { id: string }): ReactNode {
   const query = useSession(id);
   if (query.data) return <LoadedSession key={id} session={query.data} />;
   return (
@@ -141,4 +145,13 @@ export function SessionPage({ id }: { id: string }): ReactNode {
       <Pending queries={[query]} />
     </>
   );
+}
+
+export function SessionPage({ id, first }: { id: string; first: Preloaded<FirstScreen> }): ReactNode {
+  const isReady = usePreloaded(first, ({ session, events, outline }) => {
+    queryClient.setQueryData(api.sessions.get.queryKey({ id }), session);
+    rememberFirstEvents(session.id, events);
+    rememberFirstOutline(session.id, outline);
+  });
+  return isReady ? <FetchedSession id={id} /> : <Loading />;
 }

@@ -1,6 +1,11 @@
 import type { TimelineEvent } from "@/lib/contracts/sessions";
 import { client } from "../api/client";
-import { useWindows, type Windows } from "../api/use-windows";
+import { rememberFirstWindow, useWindows, type Windows } from "../api/use-windows";
+import { FIRST_SCREEN } from "./first-screen";
+
+export function rememberFirstEvents(id: string, events: TimelineEvent[]): void {
+  rememberFirstWindow(["timeline", id], FIRST_SCREEN.events, events);
+}
 
 /** The events on screen, of a list of positions, or of the whole timeline. */
 export function useEvents(
@@ -15,6 +20,6 @@ export function useEvents(
     async (from, limit) => (await client.sessions.timeline.query({ id, from, limit })).data,
     startAt,
     // The first window need not wait for the list.
-    { ...(positions?.length && { placeOf: (index) => positions[index] }), size: isSparse ? 4 : 100 },
+    { ...(positions?.length && { placeOf: (index) => positions[index] }), size: isSparse ? 4 : FIRST_SCREEN.events },
   );
 }

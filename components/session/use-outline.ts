@@ -1,7 +1,8 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { useEffect, useMemo } from "react";
 import type { Outline as OutlinePage } from "@/lib/contracts/sessions";
-import { client } from "../api/client";
+import { client, queryClient } from "../api/client";
+import { FIRST_SCREEN } from "./first-screen";
 
 export type Look = OutlinePage["looks"][number];
 export type Timing = OutlinePage["timings"][number];
@@ -15,8 +16,11 @@ export interface Outline {
   refetch(): unknown;
 }
 
-/** The first page is short, so that the first screen of a long session is as quick as that of any other. */
-const limitAt = (from: number): number => (from === 0 ? 500 : 10_000);
+const limitAt = (from: number): number => (from === 0 ? FIRST_SCREEN.outline : 10_000);
+
+export function rememberFirstOutline(id: string, page: OutlinePage): void {
+  queryClient.setQueryData(["outline", id, false], { pages: [page], pageParams: [0] });
+}
 
 /** The shape of a whole timeline, without its text. It arrives a page at a time. */
 export function useOutline(id: string, timed = false): Outline {

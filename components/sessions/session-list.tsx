@@ -2,8 +2,11 @@
 
 import { CalendarClock, ListTree, SearchX, ShieldCheck, Upload } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import type { Page } from "@/lib/contracts/contract";
+import type { Session } from "@/lib/contracts/sessions";
 import { client } from "../api/client";
-import { usePages } from "../api/use-pages";
+import { rememberFirstPage, usePages } from "../api/use-pages";
+import { usePreloaded, type Preloaded } from "../api/use-preloaded";
 import { useRefusal } from "../api/viewer";
 import { DropZone } from "../imports/drop-zone";
 import { importFiles } from "../imports/import-queue";
@@ -15,7 +18,7 @@ import { Copyable } from "../ui/copy";
 import { Menu, type MenuItem } from "../ui/menu";
 import { PageHeader } from "../ui/page";
 import { LinkList } from "../ui/paged-list";
-import { Empty } from "../ui/states";
+import { Empty, Loading } from "../ui/states";
 import { RetentionDialog } from "./retention-dialog";
 import { Hit, useSearch } from "./search-hits";
 import { SessionFilters, useSessionFilter, type SessionFilter } from "./session-filters";
@@ -86,7 +89,8 @@ function Found({ filter }: { filter: SessionFilter }): ReactNode {
   );
 }
 
-export function SessionList(): ReactNode {
+export function SessionList({ first }: { first: Preloaded<Page<Session>> }): ReactNode {
+  const isReady = usePreloaded(first, (page) => rememberFirstPage(["sessions", { nested: true }], page));
   const filter = useSessionFilter();
   const blocked = useRefusal("sessions:write");
   const [open, setOpen] = useState<"verify" | "retention" | null>(null);
@@ -111,7 +115,7 @@ export function SessionList(): ReactNode {
         <Menu items={items} />
       </PageHeader>
       <SessionFilters filter={filter} />
-      {filter.values.q.trim() ? <Found filter={filter} /> : <Sessions filter={filter} />}
+      {filter.values.q.trim() ? <Found filter={filter} /> : isReady ? <Sessions filter={filter} /> : <Loading />}
       <DropZone />
       {open === "verify" && <LazyVerifyDialog onClose={close} />}
       {open === "retention" && <RetentionDialog onClose={close} />}

@@ -3,7 +3,7 @@ import clsx from "clsx";
 import { Search } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
-import type { ReactNode } from "react";
+import { useEffect, useState, type ReactNode } from "react";
 import { OPEN_STATUSES } from "@/lib/proposal-statuses";
 import { api } from "../api/client";
 import { useViewer } from "../api/viewer";
@@ -12,6 +12,8 @@ import { Keys } from "../ui/keys";
 import { Menu, type MenuItem } from "../ui/menu";
 import { places } from "./places";
 import { WorkspaceMenu } from "./workspace-menu";
+
+const SETTLE_MS = 1000;
 
 const itemClass =
   "flex items-center gap-2 rounded-md px-2 font-medium text-muted hover:bg-selected hover:text-ink max-md:h-10 max-md:flex-1 max-md:justify-center md:h-7.5";
@@ -23,6 +25,12 @@ export function Sidebar({ menu, onSearch }: { menu: MenuItem[]; onSearch(): void
   const pathname = usePathname();
   const counts = useQuery(api.proposals.counts.queryOptions({}, { refetchInterval: 10_000 })).data;
   const waiting = counts && OPEN_STATUSES.reduce((sum, status) => sum + counts[status], 0);
+  // The other pages load ahead of a click, once the one that was asked for has had its turn.
+  const [isSettled, setSettled] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(true), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, []);
   return (
     <nav aria-label="Main" className="flex shrink-0 gap-0.5 p-1.5 max-md:border-t md:w-54 md:flex-col md:p-2.5">
       <a href="#main" className="floating fixed -top-20 left-2 px-3 py-2 focus:top-2">
@@ -40,7 +48,7 @@ export function Sidebar({ menu, onSearch }: { menu: MenuItem[]; onSearch(): void
         <Link
           key={href}
           href={href}
-          prefetch
+          prefetch={isSettled}
           aria-current={`${pathname}/`.startsWith(`${href}/`) ? "page" : undefined}
           className={clsx(itemClass, "aria-[current]:bg-selected aria-[current]:text-ink")}
         >

@@ -15,7 +15,11 @@ export function PageHeader({ parent, title, badges, children }: PageHeaderProps)
   return (
     <header className="flex h-11 shrink-0 items-center gap-2 border-b pr-3 pl-4">
       {parent && (
-        <Link href={parent.href} className="flex shrink-0 items-center gap-1.5 text-muted hover:text-ink max-sm:hidden">
+        <Link
+          href={parent.href}
+          prefetch={false}
+          className="flex shrink-0 items-center gap-1.5 text-muted hover:text-ink max-sm:hidden"
+        >
           {parent.label}
           <ChevronRight className="size-3.5" />
         </Link>

@@ -1,5 +1,8 @@
 import type { AuthOptions } from "next-auth";
 import type { Viewer } from "@/lib/contracts/access";
+import type { Router } from "./trpc/router";
+
+export type Reader = ReturnType<Router["createCaller"]>;
 
 /**
  * What pages need from the server. Next.js evaluates its own copies of modules, so the launcher opens the
@@ -8,6 +11,8 @@ import type { Viewer } from "@/lib/contracts/access";
 export interface Bridge {
   authOptions(headers: Headers): AuthOptions;
   viewerFor(cookieHeader: string | null): Promise<Viewer | null>;
+  /** Calls operations as the person who is signed in. */
+  readerFor(cookieHeader: string | null): Reader;
 }
 
 /** Holds the path and query of the page asked for, which Next.js does not tell a layout. */

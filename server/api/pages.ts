@@ -2,12 +2,15 @@ import { randomBytes } from "node:crypto";
 import type { IncomingMessage, RequestListener } from "node:http";
 import { invoke } from "../access/invoke";
 import { getMe } from "../access/principals";
+import { newId } from "../platform/crypto";
 import { packageRoot } from "../platform/package-root";
 import type { Services } from "../platform/services";
 import { configureWebFramework, type Settings } from "../platform/settings";
 import { ADDRESS_HEADER, authOptions } from "./auth-options";
 import { NONCE_HEADER, PAGE_HEADER, provideBridge } from "./bridge";
 import { signedInPerson } from "./caller";
+import { STATIC_PATH, staticFiles } from "./static-files";
+import { router } from "./trpc/router";
 
 const FORM_BYTES = 64 * 1024;
 
@@ -17,6 +20,10 @@ export function connectPages(services: Services): void {
     async viewerFor(cookieHeader) {
       const actor = await signedInPerson(services, cookieHeader);
       return actor && invoke(services, getMe, { actor, via: "browser" }, {});
+    },
+    readerFor(cookieHeader) {
+      const caller = signedInPerson(services, cookieHeader).then((actor) => ({ actor, via: "browser" as const }));
+      return router.createCaller({ services, requestId: newId("req"), caller: () => caller });
     },
   });
 }
@@ -48,7 +55,9 @@ export async function loadPages(url: URL, { publicUrl, proxies }: Settings): Pro
   const app = next({ dev: false, dir: packageRoot, hostname: url.hostname, port: Number(url.port) });
   await app.prepare();
   const handle = app.getRequestHandler();
+  const sendFile = staticFiles();
   return (request, response) => {
+    if (request.url?.startsWith(STATIC_PATH)) return sendFile(request, response);
     // Next.js would hold a body of any size in memory, and the only ones that pages take are sign-in forms.
     if (request.headers["transfer-encoding"]) return void response.writeHead(411, { connection: "close" }).end();
     if (Number(request.headers["content-length"]) > FORM_BYTES)
