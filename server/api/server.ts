@@ -47,10 +47,26 @@ async function drain(server: http.Server): Promise<void> {
 }
 
 export async function startServer(settings: Settings, { loadPages, onLost }: ServerParts): Promise<RunningServer> {
-  const services = await openServices(settings, onLost);
   // A large upload over a slow link may take longer than Node's five minutes.
   // A proxy may reuse a connection for a minute, and gives a 502 if it is closed under it.
   const server = http.createServer({ requestTimeout: 60 * 60 * 1000, keepAliveTimeout: 65_000 });
+  // Requests that arrive early wait, so the first healthy answer means ready.
+  const early: Parameters<RequestListener>[] = [];
+  let handle: RequestListener = (...request) => void early.push(request);
+  server.on("request", (request, response) => handle(request, response));
+
+  // The pages load while the database starts in its own thread. If both fail, the database's reason is the one given.
+  const opening = openServices(settings, onLost);
+  const loading = listen(server, settings).then(async (url) => ({
+    url: url.origin,
+    pages: await loadPages(url, settings),
+  }));
+  await Promise.allSettled([opening, loading]);
+  const services = await opening.catch((error: unknown) => {
+    server.close().closeAllConnections();
+    throw error;
+  });
+
   let stopJobs: Stop | undefined;
   let stopExample: Stop | undefined;
   let withdraw: (() => void) | undefined;
@@ -64,30 +80,22 @@ export async function startServer(settings: Settings, { loadPages, onLost }: Ser
   };
 
   try {
+    const { url, pages } = await loading;
     await setUpFromSettings(services, settings);
     if (settings.runsJobs) stopJobs = await startJobs(services);
     connectPages(services);
     const localKey = newSecret();
     const api = getRequestListener(createApp({ services, localKey }).fetch, { overrideGlobalObjects: false });
-
-    // Requests that arrive while the pages load wait for them, so the first healthy answer means ready.
-    const ready = listen(server, settings).then(async (url) => {
-      const pages = await loadPages(url, settings);
-      withdraw = announceLocalServer(settings.dataDir, { url: url.origin, key: localKey, pid: process.pid });
-      return { url: url.origin, pages };
-    });
-    server.on("request", (request, response) => {
-      ready
-        .then(({ pages }) => (isApiPath(request.url ?? "") ? api : pages)(request, response))
-        .catch(() => response.destroy());
-    });
-    const { url } = await ready;
+    withdraw = announceLocalServer(settings.dataDir, { url, key: localKey, pid: process.pid });
+    handle = (request, response) => void (isApiPath(request.url ?? "") ? api : pages)(request, response);
+    for (const request of early.splice(0)) handle(...request);
     stopExample = superviseExample(services, url);
     const setupUrl = (await needsSetup(services.database.db))
       ? `${settings.publicUrl ?? url}/setup/${setupToken(services)}`
       : undefined;
     return { url, services, setupUrl, close };
   } catch (error) {
+    server.closeAllConnections();
     await close();
     throw error;
   }
