@@ -2,10 +2,13 @@ import { MASK, maskCredentials } from "@/lib/credentials";
 
 /** Where the text holds keys in the formats that providers publish, in order. */
 export async function findProviderKeys(text: string): Promise<(readonly [number, number])[]> {
-  const [{ lintSource }, { rules }] = await Promise.all([
+  const [{ lintSource }, { rules }, { secretLintProfiler }] = await Promise.all([
     import("@secretlint/core"),
     import("@secretlint/secretlint-rule-preset-recommend"),
+    import("@secretlint/profiler"),
   ]);
+  // Secretlint times every scan and searches all earlier timings, so each would be slower than the last. It has no switch.
+  secretLintProfiler.mark = () => {};
   // The comment filter would let a transcript turn the scan off with `secretlint-disable`.
   const scanners = rules.filter((rule) => rule.meta.type === "scanner").map((rule) => ({ id: rule.meta.id, rule }));
   const { messages } = await lintSource({
