@@ -4,6 +4,7 @@ import { MiB } from "@/lib/limits";
 import type { Context } from "../access/operation";
 import { pack } from "../receipts/packing";
 import { interpret } from "../sessions/formats/interpret";
+import { keysOf } from "../sessions/timeline/keys";
 import type { Skipped } from "./json-lines";
 import { RECORDS_BETWEEN_PAUSES, type Batch, type Format, type SourceRecord } from "./source-record";
 import { storeRecords } from "./store-records";
@@ -40,6 +41,7 @@ export class Importing {
       for (const [index, record] of some.entries()) {
         record.packed = pack(record.text);
         record.reading = interpret(record.type, record.value);
+        record.keys = keysOf(record.reading);
         if (index % RECORDS_BETWEEN_PAUSES === 0) await setImmediate();
       }
       await services.priority.giveWay();
@@ -47,7 +49,7 @@ export class Importing {
         storeRecords(db, actor.workspaceId, this.format, some),
       );
       // A whole file can be one batch, which would otherwise hold on to all of these.
-      for (const record of some) record.packed = record.reading = undefined;
+      for (const record of some) record.packed = record.reading = record.keys = undefined;
       for (const id of sessionIds) this.sessionIds.add(id);
       this.skip(conflicts);
       this.counts.added += added;

@@ -80,7 +80,13 @@ async function settleClashes(
     // The texts are compared as parsed, since the order of keys means nothing.
     if (isDeepStrictEqual(first, parseJson(record.text))) continue;
     if (isDeepStrictEqual(contentOf(first), contentOf(record.value)))
-      repeats.push({ ...record, type: REPEAT_TYPE, reading: undefined, key: contentKey(stream, record) });
+      repeats.push({
+        ...record,
+        type: REPEAT_TYPE,
+        reading: undefined,
+        keys: undefined,
+        key: contentKey(stream, record),
+      });
     else
       conflicts.push({
         line: record.line,

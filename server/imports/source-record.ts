@@ -1,6 +1,7 @@
 import { isObject, type JsonObject } from "@/lib/text/json";
 import { shortHash } from "../platform/crypto";
 import type { Reading } from "../sessions/formats/reading";
+import type { Keys } from "../sessions/timeline/keys";
 import type { JsonRecord, Skipped } from "./json-lines";
 
 export interface SourceSession {
@@ -29,6 +30,7 @@ export interface SourceRecord extends JsonRecord {
   traceId?: string;
   packed?: Buffer | undefined;
   reading?: Reading | undefined;
+  keys?: Keys | undefined;
 }
 
 export interface Batch {
@@ -56,7 +58,7 @@ export interface Source extends Format {
 }
 
 /** A pause lets the server answer others, and hand the database its next statement. */
-export const RECORDS_BETWEEN_PAUSES = 64;
+export const RECORDS_BETWEEN_PAUSES = 8;
 
 export const storableId = (id: string): string => (/^[\w.:@|=+-]{1,128}$/.test(id) ? id : shortHash(id));
 

@@ -44,13 +44,14 @@ export async function storeRecords(
     db,
     opened.map((locked, index) => ({
       ...locked,
-      entries: sifted[index]!.fresh.map(({ ts, type, key, text, packed, reading }) => ({
+      entries: sifted[index]!.fresh.map(({ ts, type, key, text, packed, reading, keys }) => ({
         ts,
         type,
         key,
         body: text,
         packed,
         reading,
+        keys,
       })),
     })),
   );

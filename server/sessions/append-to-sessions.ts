@@ -7,6 +7,7 @@ import { listReceipts, readReceipts } from "../receipts/read";
 import { lockStreams, type Stream } from "../receipts/streams";
 import { readingOf } from "./formats/interpret";
 import type { Reading } from "./formats/reading";
+import type { Keys } from "./timeline/keys";
 import { project } from "./timeline/project";
 
 export interface LockedSession {
@@ -15,8 +16,8 @@ export interface LockedSession {
 }
 
 export interface SessionEntries extends LockedSession {
-  /** `reading` spares parsing the body again. */
-  entries: (NewReceipt & { reading?: Reading })[];
+  /** `reading` and `keys` come from a caller that made them before taking the database's time. */
+  entries: (NewReceipt & { reading?: Reading; keys?: Keys })[];
 }
 
 /** Holds sessions, named by their streams, until the transaction ends. */
@@ -51,18 +52,20 @@ export async function catchUp(db: Db, { session, stream }: LockedSession): Promi
 export async function appendToSessions(db: Db, batches: SessionEntries[]): Promise<Receipt[][]> {
   // A rebuild may be under way, or have been interrupted.
   for (const batch of batches) while (await catchUp(db, batch));
-  const chains = await appendAll(db, batches);
+  let chains: Receipt[][] = batches.map(() => []);
   await project(
     db,
-    batches.map(({ session, entries }, batch) => ({
+    batches.map(({ session, stream, entries }) => ({
       session,
-      receipts: chains[batch]!.map((receipt, index) => ({
-        seq: receipt.seq,
-        ts: receipt.ts,
-        size: receipt.body?.length,
-        reading: entries[index]!.reading ?? readingOf(receipt),
+      receipts: entries.map((entry, index) => ({
+        seq: stream.head.count + index + 1,
+        ts: entry.ts,
+        size: entry.body.length,
+        reading: entry.reading ?? readingOf(entry),
+        keys: entry.keys,
       })),
     })),
+    async () => (chains = await appendAll(db, batches)),
   );
   return chains;
 }

@@ -2,6 +2,7 @@ import { oneLine } from "@/lib/text/characters";
 import type { ModelCall, Session, SpanNode, TimelineEvent } from "../../platform/database/generated/client";
 import { listPrice } from "../../platform/prices";
 import type { Reading } from "../formats/reading";
+import type { Keys } from "./keys";
 
 export interface ReadReceipt {
   seq: number;
@@ -9,6 +10,8 @@ export interface ReadReceipt {
   reading: Reading;
   /** The length of its body. */
   size?: number | undefined;
+  /** `keysOf(reading)`, if the caller has them. */
+  keys?: Keys | undefined;
 }
 
 const TOKEN_COLUMNS = [

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { oneLine } from "@/lib/text/characters";
 import type { Db } from "../../platform/database/database";
 import { Prisma, type Session } from "../../platform/database/generated/client";
@@ -50,17 +51,31 @@ function fold({ draft, receipts }: Folding): void {
   session.openFailuresJson = JSON.stringify([...draft.openFailures]);
 }
 
-/** Folds receipts into the derived rows of their sessions, and into each `session` given, in a few queries for all. */
-export async function project(db: Db, batches: { session: Session; receipts: ReadReceipt[] }[]): Promise<void> {
+/**
+ * Folds receipts into the derived rows of their sessions, and into each `session` given, in a few queries for all.
+ * `meanwhile` gives the database work to do during the folding.
+ */
+export async function project(
+  db: Db,
+  batches: { session: Session; receipts: ReadReceipt[] }[],
+  meanwhile?: () => Promise<unknown>,
+): Promise<void> {
   const foldings = batches
     .filter(({ receipts }) => receipts.length > 0)
     .map(({ session, receipts }) => ({
       draft: new Draft(session),
-      receipts: receipts.map(({ seq, ts, reading, size }) => ({ seq, ts, reading, size, keys: keysOf(reading) })),
+      receipts: receipts.map(({ seq, ts, reading, size, keys = keysOf(reading) }) => ({
+        seq,
+        ts,
+        reading,
+        size,
+        keys,
+      })),
     }));
   if (foldings.length === 0) return;
   const stored = await loadMentioned(db, foldings);
-  foldings.forEach(fold);
+  for (const step of await Promise.allSettled([meanwhile?.(), setImmediate().then(() => foldings.forEach(fold))]))
+    if (step.status === "rejected") throw step.reason;
 
   const drafts = foldings.map(({ draft }) => draft);
   await saveRows(
