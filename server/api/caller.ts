@@ -36,7 +36,7 @@ function refuseOtherOrigin({ method, headers }: Request): void {
 }
 
 /** Turns an API key or a sign-in cookie into a caller. */
-export async function callerOf({ services, localKey }: Api, request: Request): Promise<Caller> {
+export async function identify({ services, localKey }: Api, request: Request): Promise<Caller> {
   const { headers } = request;
   const idempotencyKey = headers.get("idempotency-key") || undefined;
   const key = /^Bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1] ?? headers.get("x-api-key");
@@ -52,4 +52,9 @@ export async function callerOf({ services, localKey }: Api, request: Request): P
   refuseOtherOrigin(request);
   const actor = await signedInPerson(services, headers.get("cookie"));
   return { via: actor || headers.has("sec-fetch-site") ? "browser" : "rest", idempotencyKey, actor };
+}
+
+/** The same, ahead of any batch that waits for the database. */
+export function callerOf(api: Api, request: Request): Promise<Caller> {
+  return api.services.priority.interactive(() => identify(api, request));
 }

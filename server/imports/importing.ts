@@ -44,9 +44,8 @@ export class Importing {
         record.keys = keysOf(record.reading);
         if (index % RECORDS_BETWEEN_PAUSES === 0) await setImmediate();
       }
-      await services.priority.giveWay();
-      const { sessionIds, added, conflicts } = await services.database.transaction((db) =>
-        storeRecords(db, actor.workspaceId, this.format, some),
+      const { sessionIds, added, conflicts } = await services.priority.inTurn(() =>
+        services.database.transaction((db) => storeRecords(db, actor.workspaceId, this.format, some)),
       );
       // A whole file can be one batch, which would otherwise hold on to all of these.
       for (const record of some) record.packed = record.reading = record.keys = undefined;

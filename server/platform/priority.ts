@@ -1,11 +1,16 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
+import pLimit from "p-limit";
 
 const LONGEST_WAIT_MS = 100;
+/** A request is several steps, such as finding its caller and then saving. Nothing may slip in between them. */
+const NEXT_STEP_MS = 2;
 const QUIET = { afterMs: 20, longestWaitMs: 500 };
 
 /** Lets interactive requests go first: the embedded database has one connection, and the server one thread. */
 export class Priority {
   private active = 0;
+  private activeUntil = 0;
+  private readonly oneBatch = pLimit(1);
   private urgentWork = 0;
   private urgentUntil = 0;
 
@@ -15,6 +20,7 @@ export class Priority {
       return await work();
     } finally {
       this.active--;
+      this.activeUntil = performance.now() + NEXT_STEP_MS;
     }
   }
 
@@ -41,6 +47,12 @@ export class Priority {
   async giveWay(): Promise<void> {
     await setImmediate();
     const deadline = performance.now() + LONGEST_WAIT_MS;
-    while (this.active > 0 && performance.now() < deadline) await setTimeout(1);
+    const isBusy = (): boolean => this.active > 0 || performance.now() < this.activeUntil;
+    while (isBusy() && performance.now() < deadline) await setTimeout(1);
+  }
+
+  /** Batches wait here and not for the connection, so an interactive request waits for one at most. */
+  inTurn<Result>(batch: () => Promise<Result>): Promise<Result> {
+    return this.oneBatch(() => this.giveWay().then(batch));
   }
 }

@@ -8,7 +8,7 @@ import { limits } from "@/lib/limits";
 import { admit, invoke } from "../../access/invoke";
 import { encodeMessage } from "../../imports/otlp/protobuf";
 import { receiveTraces } from "../../imports/otlp/receive-traces";
-import { callerOf, type Api } from "../caller";
+import { identify, type Api } from "../caller";
 import { failureOf } from "../failure";
 import { urlInput } from "./request-input";
 
@@ -69,7 +69,7 @@ export function otlpHandler(api: Api): (c: Context) => Promise<Response> {
 
     try {
       if (++inFlight.requests > IN_FLIGHT.requests) throw overloaded();
-      const caller = await callerOf(api, request);
+      const caller = await identify(api, request);
       admit(receiveTraces.contract, caller);
       if (!encoding)
         throw new DocketError("unsupported_media_type", `Content-Type must be ${PROTOBUF} or application/json.`);

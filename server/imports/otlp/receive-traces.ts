@@ -12,7 +12,7 @@ import { OTLP_FORMAT, spanRecords } from "./span-records";
 import { jsonSpans } from "./stored-span";
 
 /** Decoded spans take several times the memory of their bytes. One request is decoded while another is stored. */
-const inTurn = pLimit(2);
+const decoding = pLimit(2);
 
 async function decode(body: Buffer, encoding: "json" | "protobuf"): ReturnType<typeof spanRecords> {
   try {
@@ -38,7 +38,7 @@ export const receiveTraces = longWrite(sessionContracts.traces, async (context, 
     shareConversations(batch.records);
     await importing.add(batch);
   };
-  await context.services.priority.urgent(() => inTurn(store));
+  await context.services.priority.urgent(() => decoding(store));
   const { session_ids, skipped_count, skipped: reasons } = importing.result;
   await linkUnlinked(context, session_ids, link);
   if (skipped_count === 0) return {};
