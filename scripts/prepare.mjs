@@ -117,7 +117,7 @@ const steps = {
   },
   pages: {
     label: "Building the web app",
-    inputs: ["package-lock.json", "next.config.ts", "app", "components", "lib", "public", "server/api/bridge.ts"],
+    inputs: ["package-lock.json", "next.config.mjs", "app", "components", "lib", "public", "server/api/bridge.ts"],
     stamp: ".next",
     run: buildPages,
   },

@@ -1,6 +1,6 @@
-import type { NextConfig } from "next";
-
-const config: NextConfig = {
+// As TypeScript, this file would have the server load a compiler each time it starts.
+/** @type {import("next").NextConfig} */
+const config = {
   poweredByHeader: false,
   images: { unoptimized: true },
   turbopack: {

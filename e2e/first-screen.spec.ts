@@ -1,0 +1,55 @@
+import { Transcript } from "../server/testing/transcripts";
+import { region } from "./actions";
+import { expect, test } from "./fixtures";
+
+const AWKWARD = "Close </script><script>throw 1</script> with $1 and 東京";
+
+test("a link opens a session, the list or the editor with no further request for data", async ({ page, api }) => {
+  const session = await api.import(new Transcript().user(`Quoted: \`${AWKWARD}\``));
+  const agent = await api.agent(AWKWARD);
+  await page.route("**/api/trpc/*", () => {});
+  await page.goto(`/sessions/${session}`);
+  await expect(region(page, "Timeline")).toContainText(AWKWARD);
+  await page.goto("/sessions");
+  await expect(region(page, "Sessions")).toContainText("Quoted");
+  await page.goto(`/agents/${agent.id}`);
+  await expect(page.getByRole("textbox", { name: "Instructions" })).toHaveText(AWKWARD);
+});
+
+test("going back does not bring a page’s first data back", async ({ page, api }) => {
+  const { id } = await api.agent("The first text");
+  await page.goto(`/agents/${id}`);
+  const editor = page.getByRole("textbox", { name: "Instructions" });
+  await expect(editor).toHaveText("The first text");
+  await page.getByRole("navigation").getByRole("link", { name: "Skills" }).click();
+  await page.waitForURL("**/skills");
+  await api.post(`/v1/agents/${id}`, { system: "The second text" });
+  await page.goBack();
+  await expect(editor).toHaveText("The second text");
+});
+
+test("a document holds no data for someone who is signed out", async ({ api, docket }) => {
+  const session = await api.import(new Transcript().user("A private question"));
+  const agent = await api.agent("Private instructions");
+  for (const link of ["/sessions", `/sessions/${session}`, `/agents/${agent.id}`]) {
+    const read = (cookie) => fetch(docket.url + link, { redirect: "manual", headers: { accept: "text/html", cookie } });
+    const signedIn = docket.signedIn.cookies.map(({ name, value }) => `${name}=${value}`).join("; ");
+    const own = await read(signedIn);
+    expect(own.headers.get("cache-control")).toContain("no-store");
+    expect(await own.text()).toMatch(/private (question|instructions)/i);
+    expect(await (await read("")).text()).not.toMatch(/private (question|instructions)/i);
+  }
+});
+
+test("scripts are sent compressed and cached for good, and a missing one is not", async ({ docket }) => {
+  const [script] = (await (await fetch(`${docket.url}/sign-in`)).text()).match(/\/_next\/static\/[^"]+\.js/);
+  const get = (path, encoding) => fetch(docket.url + path, { headers: { "accept-encoding": encoding } });
+  const [packed, plain] = [await get(script, "gzip"), await get(script, "identity")];
+  expect([packed, plain].map(({ headers }) => headers.get("content-encoding"))).toEqual(["gzip", null]);
+  expect(packed.headers.get("cache-control")).toContain("immutable");
+  expect(await packed.text()).toBe(await plain.text());
+  for (const path of ["/_next/static/chunks/gone.js", "/_next/static/..%2fBUILD_ID"]) {
+    const { status, headers } = await get(path, "gzip");
+    expect([status, headers.get("cache-control")]).toEqual([404, null]);
+  }
+});
