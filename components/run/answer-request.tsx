@@ -1,13 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
-import clsx from "clsx";
 import { useState, type ReactNode } from "react";
 import type { HumanRequest } from "@/lib/contracts/runs";
 import { messageOf } from "@/lib/errors";
 import { visible } from "@/lib/text/characters";
 import { api, client, queryClient } from "../api/client";
 import { Button } from "../ui/button";
-import { controlClass, SelectField, TextAreaField } from "../ui/fields";
+import { SelectField, TextAreaField } from "../ui/fields";
 import { FormDialog, FormError } from "../ui/form";
+import { Answers } from "./answers";
 
 interface AnswerRequestProps {
   id: string;
@@ -61,7 +61,6 @@ function ReceiptAnswer({ id, request, onClose }: AnswerRequestProps & { onClose(
 export function AnswerRequest(props: AnswerRequestProps): ReactNode {
   const { id, request, blocked } = props;
   const { invocation_id, action_id, question, choices, receipt_types } = request;
-  const [text, setText] = useState("");
   const [isWriting, setWriting] = useState(false);
   const answer = useMutation(
     // It stays busy until the question is gone. An answer that does not satisfy the agent brings it back.
@@ -75,37 +74,21 @@ export function AnswerRequest(props: AnswerRequestProps): ReactNode {
       <p className="font-medium wrap-anywhere whitespace-pre-wrap">
         {visible(question ?? `“${action_id}” is waiting for a person.`)}
       </p>
-      <div className="flex flex-wrap items-start gap-2">
-        {field && (
-          <textarea
-            aria-label={field}
-            placeholder={field}
-            rows={1}
-            value={text}
-            onChange={(event) => setText(event.target.value)}
-            className={clsx(
-              controlClass,
-              "field-sizing-content max-h-32 flex-1 basis-full resize-none py-0.75 sm:basis-56",
-            )}
-          />
-        )}
-        {choices.map(({ label, textField }, index) => (
-          <Button
-            key={index}
-            look={index === 0 ? "primary" : "plain"}
-            blocked={blocked}
-            busy={answer.isPending}
-            onClick={() => answer.mutate({ id, invocation_id, choice: label, ...(textField && text && { text }) })}
-          >
-            {label}
-          </Button>
-        ))}
+      <Answers
+        field={field}
+        answers={choices.map(({ label, textField }) => ({
+          label,
+          send: (text) => answer.mutate({ id, invocation_id, choice: label, ...(textField && text && { text }) }),
+        }))}
+        blocked={blocked}
+        busy={answer.isPending}
+      >
         {receipt_types.length > 0 && (
           <Button look={choices.length > 0 ? "ghost" : "primary"} blocked={blocked} onClick={() => setWriting(true)}>
             Answer with a receipt
           </Button>
         )}
-      </div>
+      </Answers>
       <FormError submission={answer} />
       {isWriting && <ReceiptAnswer {...props} onClose={() => setWriting(false)} />}
     </div>
