@@ -75,6 +75,38 @@ test("after kill -9 mid-action another runner repeats what is safe, and asks a p
   expect(await docket.db.task.count({ where: { workspaceId: api.workspaceId } })).toBe(0);
 });
 
+test("an action that keeps killing its runner is left to a person, whose answer is confirmed with no runner alive", async () => {
+  const agents = { near: { sideEffects: "query" }, far: { sideEffects: "query", execution: "remote" } };
+  const { api, project, runner, effects, begin } = await setUp(agents);
+  const ids = [await begin("near"), await begin("far")];
+  for (const attempt of [1, 2, 3]) {
+    fs.writeFileSync(path.join(project.cwd, `hold-${attempt}`), "");
+    const { child, ended } = runner();
+    await effects(2 * attempt);
+    child.kill("SIGKILL");
+    await ended;
+  }
+  const asker = runner();
+  const asked = [await runAtRest(api, ids[0]), await runAtRest(api, ids[1])];
+  asker.child.kill();
+  await asker.ended;
+  expect(effectsIn(project)).toHaveLength(6);
+
+  for (const { session_id, state, requests } of asked) {
+    expect([state, requests[0].question]).toEqual(["waiting", expect.stringContaining("was started 3 times")]);
+    await api.post(`/v1/sessions/${session_id}/answer`, {
+      invocation_id: requests[0].invocation_id,
+      choice: "Run it again",
+    });
+    expect(await api.get(`/v1/sessions/${session_id}/run`)).toMatchObject({
+      requests: [],
+      explanation: expect.stringMatching(/^The answer is recorded\. Waiting for a runner/),
+    });
+  }
+  runner();
+  for (const id of ids) expect((await runAtRest(api, id)).state).toBe("completed");
+}, 120_000);
+
 test("a runner that was frozen has lost its lease, and appends nothing when it wakes", async () => {
   const { api, project, runner, hold, effects, begin } = await setUp({ query: { sideEffects: "query" } });
   const id = await begin("query");

@@ -7,8 +7,8 @@ import { readOfTypes } from "../receipts/read";
 import { readStream } from "../receipts/streams";
 import { STOP_TYPES } from "./leased-run";
 import { pendingCalls } from "./model/pending-calls";
-import { openRequests } from "./requests";
-import { bodyOfReceipt, ERASED, findRun, lastOfTypes, MODEL, runTaskId, type FoundRun } from "./run-stream";
+import { ANSWER_PREFIX, openRequests } from "./requests";
+import { bodyOfReceipt, ERASED, findRun, lastOfTypes, MODEL, readAfter, runTaskId, type FoundRun } from "./run-stream";
 import { missingRunner } from "./runners/call-runner";
 
 type Standing = Pick<Run, "state" | "explanation">;
@@ -22,17 +22,19 @@ const ENDINGS: Record<string, string> = {
   refusal: "The model refused to answer.",
 };
 
-async function whileQueued(db: Db, session: Session, run: FoundRun): Promise<Standing> {
+async function whileQueued(db: Db, session: Session, run: FoundRun, count: number): Promise<Standing> {
   const task = await db.task.findUnique({ where: { id: runTaskId(session.id) } });
   const isHeld = run.harness === MODEL || !task || (task.expiresAt !== null && task.expiresAt > new Date());
   const missing = isHeld ? undefined : await missingRunner(db, session.workspaceId, task.offer);
-  return missing
-    ? { state: "needs_runner", explanation: sentence(missing) }
-    : { state: "running", explanation: "The run is under way." };
+  if (!missing) return { state: "running", explanation: "The run is under way." };
+  // Nothing else would show that an answer has arrived.
+  const [last] = await readAfter(db, run.streamId, count - 1);
+  const received = last?.key.startsWith(ANSWER_PREFIX) ? "The answer is recorded. " : "";
+  return { state: "needs_runner", explanation: received + sentence(missing) };
 }
 
-async function standingOf(db: Db, session: Session, run: FoundRun): Promise<Standing> {
-  if (session.status === "running") return whileQueued(db, session, run);
+async function standingOf(db: Db, session: Session, run: FoundRun, count: number): Promise<Standing> {
+  if (session.status === "running") return whileQueued(db, session, run, count);
   const stop = await lastOfTypes(db, run.streamId, STOP_TYPES);
   if (session.archivedAt)
     return { state: "completed", explanation: "The session is archived, and takes no more input." };
@@ -75,7 +77,7 @@ export const getRun = read(runContracts.get, async (context, { id }) => {
   const { streamId } = run;
   const session = await db.session.findUniqueOrThrow({ where: { id } });
   const { head } = await readStream(db, streamId);
-  const standing = await standingOf(db, session, run);
+  const standing = await standingOf(db, session, run, head.count);
   const takesAnswers = standing.state !== "paused" && session.status !== "terminated" && !session.isTrial;
   const forkAt = session.forkAt ?? 0;
   const [left] = run.parentId

@@ -3,7 +3,8 @@ import type { Choice } from "@/lib/receipts/control";
 import type { Db } from "../platform/database/database";
 import { ledgerSince } from "./run-stream";
 
-export const answerKey = (invocationId: string): string => `answer:${invocationId}:`;
+export const ANSWER_PREFIX = "answer:";
+export const answerKey = (invocationId: string): string => `${ANSWER_PREFIX}${invocationId}:`;
 
 /** What a run asks of people. A request that has been answered comes back if the run looks at the answer and blocks again. */
 export async function openRequests(db: Db, streamId: number): Promise<HumanRequest[]> {

@@ -11,6 +11,8 @@ export interface OpenInvocation extends Invocation {
   /** Like `selectedCount`, but for a human action it includes the response. */
   viewCount: number;
   attempts: number;
+  /** Its attempts since the run last got any further, or a person let it go on. */
+  fruitless: number;
   response: "not_requested" | "requested" | "received";
   /** A person has been asked whether the next attempt may start, and may have answered. */
   consent: "not_asked" | "asked" | "given" | "refused";
@@ -28,6 +30,7 @@ export function invocationsOf(
     viewCount: selectedCount,
     invocationId: invocationIdOf(selectionId, actionId, index),
     attempts: 0,
+    fruitless: 0,
     response: "not_requested",
     consent: "not_asked",
   }));
@@ -120,7 +123,10 @@ export class Ledger {
           this.open.set(opened.invocationId, opened);
         break;
       case "action.started":
-        if (invocation) Object.assign(invocation, { attempts: invocation.attempts + 1, consent: "not_asked" });
+        if (!invocation) break;
+        invocation.attempts++;
+        invocation.fruitless = invocation.consent === "given" ? 1 : invocation.fruitless + 1;
+        invocation.consent = "not_asked";
         break;
       case "human.requested":
         if (invocation) Object.assign(invocation, body.consent ? { consent: "asked" } : { response: "requested" });
@@ -138,6 +144,7 @@ export class Ledger {
       case "action.completed":
       case "action.superseded":
         this.open.delete(body.invocationId as string);
+        for (const other of this.open.values()) other.fruitless = 0;
         break;
       case "merge.applied":
       case "merge.skipped":

@@ -129,6 +129,24 @@ describe("an unfinished action", () => {
     },
   );
 
+  test.each(["local", "remote"])("one that keeps ending its %s runner is left to a person", async (execution) => {
+    const [spec, run] = [agent([finish({ sideEffects: "query", execution })]), new MemoryRun()];
+    let isFatal = true;
+    const remote = async () => (isFatal ? { lost: true } : { outputs: [{ type: "task.completed", body: "{}" }] });
+    run.afterAppend = () => {
+      if (isFatal && execution === "local" && run.types.at(-1) === "action.started") throw new Interrupted("killed");
+    };
+    const atRest = () => run.drive(spec, { remote }).catch(atRest);
+    for (const attempts of [3, 6]) {
+      expect([(await atRest()).status, run.bodies("action.started").length]).toEqual(["blocked", attempts]);
+      const { question, choices } = run.bodies("human.requested").at(-1);
+      expect(question).toContain(`was started ${attempts} times, and each time its runner stopped`);
+      run.give(choices[0].type, choices[0].body);
+    }
+    isFatal = false;
+    expect((await atRest()).status).toBe("completed");
+  });
+
   test.each([{ sideEffects: "external" }, { sideEffects: undefined }])("%o waits for a person", async (options) => {
     const { spec, run, calls, stop } = await killedMidAction(options);
     expect([stop.status, calls]).toEqual(["blocked", []]);

@@ -1,10 +1,10 @@
 import { messageOf } from "@/lib/errors";
 import type { ControlType } from "@/lib/receipts/control";
-import { actionsOf, mayBeRepeated } from "./check-spec";
+import { actionsOf } from "./check-spec";
 import { invocationsOf, Ledger, type OpenInvocation } from "./ledger";
 import { mergeEntries } from "./merge";
 import { gatherOutputs, keyed, manifestOf } from "./outputs";
-import { askConsent, controlOf, plan } from "./plan";
+import { controlOf, plan, planRepeat } from "./plan";
 import type { Action, AgentSpec, Deps, DurableContext } from "./sdk";
 import { policyVersionOf, SCHEDULER_VERSION, select, selectionIdOf } from "./select";
 import { Interrupted, type Entry, type Performed, type RemoteCall, type RemoteResult, type RunStore } from "./store";
@@ -22,6 +22,7 @@ export interface RunOptions {
   /** Aborted when the worker is stopping. Whatever is running is stored first. */
   draining?: AbortSignal;
   maxIterations?: number | undefined;
+  limitsOwnAttempts?: boolean;
   remote?(call: RemoteCall): Promise<RemoteResult>;
 }
 
@@ -143,7 +144,8 @@ class Loop {
     const { viewCount } = invocation;
     if (action.execution === "remote" && remote) {
       const about = { actionId: action.id, kind: action.kind, targetGroup: action.targetGroup ?? null };
-      return remote({ ...context, ...about, viewCount, repeatable: mayBeRepeated(action) });
+      // The loop repeats it, and not the queue, so that each attempt has a receipt and is counted.
+      return remote({ ...context, ...about, viewCount, repeatable: false });
     }
     const view = spec.view(this.ledger.source(viewCount));
     const given = { ...context, ...this.deps(), claimId, claimOwnerId, view, signal };
@@ -158,7 +160,7 @@ class Loop {
     const control = (type: ControlType, fields: object): Entry => controlOf(runId, invocation, type, { ...fields });
     const entriesNow = (): Entry[] => {
       this.refuseErased();
-      if ("lost" in result) return [askConsent(runId, invocation)];
+      if ("lost" in result) return planRepeat(action, invocation, this.options).entries;
       if ("error" in result) return [control("action.failed", { kind: action.kind, error: result.error })];
       const views = action.commitWhen && {
         view: spec.view(this.ledger.source()),

@@ -79,6 +79,7 @@ export const driveModelRun: TaskHandler = async (services, task, signal) => {
       ...claim,
       isFork: run.parentId !== null,
       workspace: "",
+      limitsOwnAttempts: true,
       signal,
       draining: services.signals.stopping.signal,
     });
