@@ -119,7 +119,11 @@ test("a chat streams, asks, stops, is graded, and forks onto a draft that was tr
   await expect(waiting(page)).toContainText('"order": "A-1"');
   await checkScreen(page, "chat-approval");
   const session = page.url();
-  await button(waiting(page), "Approve").click();
+  const sent = [];
+  page.on("request", (request) => request.url().includes("events.send") && sent.push(request));
+  await button(waiting(page), "Approve").dblclick();
+  await expect(conversation(page)).toContainText(/AllowedBy \w/);
+  expect(sent).toHaveLength(1);
   await waiting(page).getByLabel("The tool’s result").fill("Refunded $20");
   await button(waiting(page), "Send the result").click();
   await expect(conversation(page).getByText("The tool said: Refunded $20")).toHaveCount(1);

@@ -1,5 +1,6 @@
 import { eventContracts, type InputEvent, type WireEvent } from "@/lib/contracts/events";
 import { DocketError } from "@/lib/errors";
+import type { Actor } from "../../access/actor";
 import { write } from "../../access/operation";
 import { newId } from "../../platform/crypto";
 import type { Db } from "../../platform/database/database";
@@ -24,7 +25,7 @@ import { offeredAgent } from "../runners/runners";
 import { outcomesIn } from "./outcomes";
 import { toEvent } from "./wire";
 
-async function entriesForModel(db: Db, { stream }: LockedRun, events: InputEvent[]): Promise<Entry[]> {
+async function entriesForModel(db: Db, { stream }: LockedRun, events: InputEvent[], sender?: Actor): Promise<Entry[]> {
   const answers = events.some(({ type }) => type === "user.tool_confirmation" || type === "user.custom_tool_result");
   const calls = answers
     ? new Conversation((await ledgerSince(db, stream.id, "span.model_request_start")).receipts).calls
@@ -60,6 +61,8 @@ async function entriesForModel(db: Db, { stream }: LockedRun, events: InputEvent
         );
       Object.assign(call, "tool_use_id" in event ? { permission: event.result } : { result: {} });
     }
+    if (event.type === "user.tool_confirmation" && sender)
+      return entryOf(event.type, { id, ...event, decided_by: { id: sender.principalId, name: sender.name } });
     return entryOf(event.type, { id, ...event });
   });
 }
@@ -77,9 +80,17 @@ async function entriesForCode(db: Db, { session, run }: LockedRun, events: Input
 }
 
 /** Appends inputs to a locked run and wakes it. */
-export async function acceptEvents(work: Work, locked: LockedRun, events: InputEvent[]): Promise<WireEvent[]> {
+export async function acceptEvents(
+  work: Work,
+  locked: LockedRun,
+  events: InputEvent[],
+  sender?: Actor,
+): Promise<WireEvent[]> {
   const { harness, sessionId } = locked.run;
-  const entries = await (harness === MODEL ? entriesForModel : entriesForCode)(work.db, locked, events);
+  const entries =
+    harness === MODEL
+      ? await entriesForModel(work.db, locked, events, sender)
+      : await entriesForCode(work.db, locked, events);
   const stored = await appendToRun(work, locked, entries);
   await wake(work, locked);
   if (events.some(({ type }) => type === "user.interrupt"))
@@ -106,5 +117,7 @@ export const sendEvents = write(eventContracts.send, async (context, { id, event
   )
     throw new DocketError("conflict", "This run has failed, and takes no more input. Fork it to try again.");
   // By the session's id, erasure finds the copy of this answer that is kept for an Idempotency-Key.
-  return { data: (await acceptEvents(context, locked, events)).map((event) => ({ ...event, session_id: id })) };
+  return {
+    data: (await acceptEvents(context, locked, events, context.actor)).map((event) => ({ ...event, session_id: id })),
+  };
 });

@@ -112,7 +112,7 @@ test("no malformed or missing verdict passes, and nor does one copied from the a
 });
 
 test("a call is checked against its schema, and one that asks first is confirmed or denied", async () => {
-  const { sdk } = await setUp(({ last }) => {
+  const { api, sdk } = await setUp(({ last }) => {
     if (last.role === "tool") return says(last.text);
     return last.text === "bad" ? calls("weather", { city: 7 }) : calls("weather", { city: "Oslo" });
   });
@@ -130,6 +130,10 @@ test("a call is checked against its schema, and one that asks first is confirmed
   expect((await turn(sdk, id, [confirm(call, "allow")])).at(-1).stop_reason.event_ids).toEqual([call.id]);
   expect(await reply(resultFor(call, "snow"))).toBe("snow");
   await expect(sdk.sessions.events.send(id, { events: [resultFor(call, "x")] })).rejects.toMatchObject({ status: 409 });
+  expect((await api.get(`/v1/sessions/${id}/timeline?kind=note`)).data).toMatchObject([
+    { name: "Denied", preview: "By Admin: Not today." },
+    { name: "Allowed", preview: "By Admin." },
+  ]);
 });
 
 test("an interrupt ends a reply or a wait, and a message sent during a turn is queued", async () => {

@@ -32,6 +32,14 @@ function modelCallOf(id: unknown, { model, model_usage, cost_usd }: JsonObject):
   };
 }
 
+function confirmationOf({ result, deny_message, decided_by }: JsonObject): Fact {
+  const decision = result === "allow" ? "Allowed" : "Denied";
+  const { name } = objectOr(decided_by);
+  // Earlier receipts do not say who decided.
+  if (typeof name !== "string") return note(decision, deny_message ?? "A person answered the call above.");
+  return note(decision, deny_message ? `By ${name}: ${textOf(deny_message)}` : `By ${name}.`);
+}
+
 function factsOf(type: string, body: JsonObject): Fact[] {
   const { type: _, ...fields } = body;
   switch (type) {
@@ -87,9 +95,7 @@ function factsOf(type: string, body: JsonObject): Fact[] {
           ]
         : [note(`Graded: ${textOf(body.result).replaceAll("_", " ")}`, body.explanation)];
     case "user.tool_confirmation":
-      return [
-        note(body.result === "allow" ? "Allowed" : "Denied", body.deny_message ?? "A person answered the call above."),
-      ];
+      return [confirmationOf(body)];
     case "user.interrupt":
       return [note("Interrupted", "A person stopped the turn.")];
     case "replay.diverged":
@@ -99,6 +105,9 @@ function factsOf(type: string, body: JsonObject): Fact[] {
     case "command.finished":
       // An agent in code may declare this type for something of its own.
       return "diff" in body ? commandFacts(body) : [note(type, printJson(fields, 2))];
+    case "command_target.failed":
+      // The run's failure follows, in the same words.
+      return [];
     case "run.failed":
       return [error("Run failed", body.error)];
     case "run.forked":
