@@ -42,9 +42,12 @@ test("a run waits for a runner, a person answers it, and its fork goes another w
     await expect(waiting(page)).toContainText('Go ahead with "Ship 2.0"?');
     await checkScreen(page, "run-question");
     await waiting(page).getByLabel("note").fill("Tests are green");
-    await button(waiting(page), "Approve").click();
+    const answers = [];
+    page.on("request", (request) => request.url().includes("runs.answer") && answers.push(request));
+    await button(waiting(page), "Approve").dblclick();
     await expect(state(page)).toContainText("The run stopped because its goal was met.");
     await expect(waiting(page)).toBeHidden();
+    expect(answers).toHaveLength(1);
 
     // One row holds the whole action.
     await button(region(page, "Trace"), /^approve /).click();
@@ -107,8 +110,13 @@ test("a newcomer runs the rule-based example from the empty screen", async ({ pa
   await page.keyboard.press("t");
   await expect(region(page, "Trace")).toContainText("task.completed");
 
+  await page.goto("/agents");
+  await page.getByRole("link", { name: /^CSV totals.*Rule-based/ }).click();
+  await button(page, "Start a session").click();
+  await button(dialog(page), "Start").click();
+  await expect(button(region(page, "Timeline"), "Assistant")).toBeInViewport({ timeout: 60_000 });
+  await checkScreen(page, "run-started");
+
   await page.goto("/sessions");
   await expect(page.getByRole("link", { name: /^Total the Amount.*Rule-based/ }).first()).toBeVisible();
-  await page.goto("/agents");
-  await expect(page.getByRole("link", { name: /^CSV totals.*Rule-based/ })).toBeVisible();
 });

@@ -13,10 +13,12 @@ export function StartSession({ latest, onClose }: { latest: Agent; onClose(): vo
   const { id, name, version, harness } = latest;
   const router = useRouter();
   const refusal = useProfileRefusal(latest);
-  const create = useMutation(
-    api.sessions.create.mutationOptions({ onSuccess: (session) => router.push(`/sessions/${session.id}`) }),
-  );
   const isModel = harness === "model";
+  // An agent in code has no chat, and its trace does not show the answer.
+  const view = isModel ? "" : "?view=timeline";
+  const create = useMutation(
+    api.sessions.create.mutationOptions({ onSuccess: (session) => router.push(`/sessions/${session.id}${view}`) }),
+  );
   return (
     <FormDialog
       title={`Start a session of ${name}`}
