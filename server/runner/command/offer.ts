@@ -9,7 +9,7 @@ import { LeasedTask } from "../api";
 import { say } from "../serve-tasks";
 import { removeStaleCopies } from "./copy";
 import { admission } from "./install";
-import { runTrial } from "./run-trial";
+import { runTrial, type Finished } from "./run-trial";
 import { readTarget, type Target, type TargetFlags } from "./target";
 
 /** A command target as a runner offers it: an agent in code whose one action is a trial. */
@@ -44,11 +44,13 @@ export class OfferedTarget {
         "task.requested": receipt<{ prompt: string }>(),
         "task.completed": receipt<{ output: string }>(),
         "command.finished": receipt<CommandResult>(),
+        "command_target.failed": receipt<{ error: string }>(),
       },
       view: ({ on, chain }) => ({
         admitted: chain().find(({ type }) => type === ADMISSION_TYPE)?.body,
         prompt: on("task.requested").all()[0]?.prompt,
         result: on("command.finished").last(),
+        failure: on("command_target.failed").last(),
       }),
       actions: () => [
         action("command", {
@@ -56,30 +58,39 @@ export class OfferedTarget {
           // A second attempt only records that the first was lost, so nobody need be asked.
           idempotent: true,
           run: async ({ view, attempt, signal, emit }) => {
-            if (attempt > 1) throw new Error("Its runner stopped in the middle of the trial.");
-            const leased = new LeasedTask(task, signal);
-            const trial = runTrial(this.target, {
-              ...parseInput(admission, view.admitted),
-              prompt: view.prompt!,
-              signal,
-              upload: (transcript) => leased.upload(transcript),
-            });
-            this.running.add(trial);
-            const { result, answer } = await trial.finally(() => this.running.delete(trial));
-            if (answer) emit("task.completed", { output: answer });
-            emit("command.finished", result);
+            try {
+              if (attempt > 1) throw new Error("Its runner stopped in the middle of the trial.");
+              const { result, answer } = await this.run(task, view.admitted, view.prompt!, signal);
+              if (answer) emit("task.completed", { output: answer });
+              emit("command.finished", result);
+            } catch (error) {
+              emit("command_target.failed", { error: messageOf(error) || "The trial could not be run." });
+            }
           },
         }),
       ],
-      // Failing here, and not in the action, keeps the diff and the log of a command that went wrong.
-      goal({ view: { admitted, result } }) {
+      // Failing here keeps the diff and the log of a command that went wrong, and the action's name out of the error.
+      goal({ view: { admitted, result, failure } }) {
         if (admitted?.is_trial !== true || isFork)
           throw new Error("A command target runs only the trials of an evaluation or a verification.");
-        if (result?.error) throw new Error(result.error);
+        const error = failure?.error ?? result?.error;
+        if (error) throw new Error(error);
         return result !== undefined;
       },
     });
     return spec as unknown as AgentSpec;
+  }
+
+  private run(task: RunnerTask, admitted: unknown, prompt: string, signal: AbortSignal): Promise<Finished> {
+    const leased = new LeasedTask(task, signal);
+    const trial = runTrial(this.target, {
+      ...parseInput(admission, admitted),
+      prompt,
+      signal,
+      upload: (transcript) => leased.upload(transcript),
+    });
+    this.running.add(trial);
+    return trial.finally(() => this.running.delete(trial));
   }
 
   /** Waits until the trials that were told to stop have cleaned up. */

@@ -83,7 +83,7 @@ test("a trial sees its version at its commit, and nothing that leads back to the
   expect([snapshotOf(repo.folder), snapshotOf(outside)]).toEqual(before);
 
   const { lost } = await (await evaluate(api, { lost: asks("Hi") }, { target: "mine", commit: "gone" })).trials();
-  expect(causeOf(lost)).toMatch(/^error: .*has no commit gone/);
+  expect(causeOf(lost)).toMatch(/^error: The runner’s repository has no commit gone/);
   expect(runner.copies()).toEqual([]);
 }, 360_000);
 
