@@ -91,6 +91,6 @@ test("the data folder’s key goes to no other address, and a missing server is 
   ).toBe(0);
   expect(await runDocket(["agent", "list"], { DOCKET_DATA_DIR: scratchFolder() })).toMatchObject({
     code: 7,
-    stderr: expect.stringContaining("npm start"),
+    stderr: expect.stringContaining("docket serve"),
   });
 });

@@ -26,7 +26,7 @@ function findServer(asOwner = false): { url: URL; key: string } {
   const address = url ?? local?.url;
   if (!address) {
     throw new CliError(
-      `No Docket server is running on ${dataDir}. Start one with \`npm start\`, or set DOCKET_URL and DOCKET_API_KEY.`,
+      `No Docket server is running on ${dataDir}. Start one with \`docket serve\`, or set DOCKET_URL and DOCKET_API_KEY.`,
       exitCodes.transient,
     );
   }
@@ -71,7 +71,7 @@ export async function send(
     request.on("error", (error: NodeJS.ErrnoException) =>
       reject(
         new CliError(
-          `Cannot reach Docket at ${url.origin} (${error.code ?? error.message}). Start it with \`npm start\`.`,
+          `Cannot reach Docket at ${url.origin} (${error.code ?? error.message}). Start it with \`docket serve\`.`,
           exitCodes.transient,
         ),
       ),

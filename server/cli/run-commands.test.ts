@@ -161,7 +161,7 @@ test("bad input is refused by name, and nothing is overwritten", async () => {
   expect(fs.readFileSync(path.join(cwd, "src/agents/hello-agent.agent.ts"), "utf8")).toBe(HELLO);
   expect(fs.readdirSync(path.join(cwd, "src/agents"))).toHaveLength(2);
   const alone = await runDocket(["run", "hello-agent", "--problem", "x"], { DOCKET_DATA_DIR: cwd }, { cwd });
-  expect(alone).toMatchObject({ code: 7, stderr: expect.stringContaining("Start one with `npm start`") });
+  expect(alone).toMatchObject({ code: 7, stderr: expect.stringContaining("Start one with `docket serve`") });
 });
 
 test("--workspace, --max-iterations and the stream flags work", async () => {
