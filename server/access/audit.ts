@@ -18,6 +18,8 @@ const RECORDED = new Set([
 
 export interface AuditBody {
   principal: string;
+  /** As it was at the time, so that an export can be read by itself. Earlier receipts have only the id. */
+  principal_name?: string;
   key: string | undefined;
   via: string;
   input: Record<string, unknown>;
@@ -31,6 +33,7 @@ function recorded(value: unknown): Record<string, unknown> {
 export async function audit(db: Db, actor: Actor, operation: string, input: unknown, output: unknown): Promise<void> {
   const body: AuditBody = {
     principal: actor.principalId,
+    principal_name: actor.name,
     key: actor.key?.id,
     via: actor.via,
     input: recorded(input),

@@ -116,5 +116,6 @@ test("the audit log pages from the newest, filters, verifies and exports", async
   expect([...first.data, ...rest.data].map(({ seq }) => seq)).toEqual([3, 2, 1]);
   expect(rest).toMatchObject({ next_page: null, data: [{ principal: { name: "Admin" }, key: { name: "test" } }] });
   expect(await api.get("/v1/audit/verify")).toMatchObject({ ok: true, count: 4 });
-  expect(checkExport(await api.get("/v1/audit/export")).at(-1).type).toBe("workspaces.rename");
+  const { type, body } = checkExport(await api.get("/v1/audit/export")).at(-1);
+  expect([type, JSON.parse(body).principal_name]).toEqual(["workspaces.rename", "Admin"]);
 });
