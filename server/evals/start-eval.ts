@@ -17,6 +17,7 @@ import { findEvaluation } from "./read-evals";
 import { presentEvaluation } from "./report";
 import {
   addTrials,
+  cancelBatch,
   createBatch,
   findBatch,
   harnessFor,
@@ -195,10 +196,6 @@ export const cancelEval = write(evalContracts.cancel, async (context, { id }) =>
   if ((await findBatch(context, id)).kind === "verification") authorize(context.actor, "proposals:write");
   const batch = await lockBatch(context.db, id);
   if (batch.status !== "running") throw new DocketError("conflict", "It has already finished.");
-  await context.db.batch.updateMany({
-    where: { id },
-    data: { cancelled: true, stopped: `${context.actor.name} cancelled it.` },
-  });
-  await nudge(context, batch);
+  await cancelBatch(context, batch, `${context.actor.name} cancelled it.`);
   return { id };
 });

@@ -138,6 +138,12 @@ export function nudge(work: Work, { id, workspaceId }: Batch): Promise<void> {
   return enqueue(work, { ...task, payload: { id } });
 }
 
+/** Ends a locked batch: trials under way are halted, and no more start. */
+export async function cancelBatch(work: Work, batch: Batch, reason: string): Promise<void> {
+  await work.db.batch.updateMany({ where: { id: batch.id }, data: { cancelled: true, stopped: reason } });
+  await nudge(work, batch);
+}
+
 export async function waitingFor(db: Db, { status, workspaceId, harness }: Batch): Promise<string | null> {
   const missing =
     status === "running" && harness !== MODEL && (await missingRunner(db, workspaceId, offerOf.agent(harness)));

@@ -318,6 +318,50 @@ test("erasing the source stops its verification, and leaves no copy of the recor
     expect(await api.get(`/v1/sessions/${session_id}/export`)).not.toContain("index.html");
 });
 
+test.each([
+  ["alone", (proposal) => [`${urlOf(proposal)}/reject`, { expected_version: proposal.version }]],
+  [
+    "among others",
+    ({ id, version }) => ["/v1/skill-proposals/reject", { proposals: [{ id, expected_version: version }] }],
+  ],
+])("rejecting a proposal %s cancels its trials", async (_, requestFor) => {
+  let held = Promise.resolve();
+  let release;
+  const { api, id } = await sourceSession(async (request) => (await held, deployer(request)));
+  const drafted = await draft(api, id);
+  held = new Promise((resolve) => (release = resolve));
+  const [route, fields] = requestFor((await ask(api, drafted)).body);
+  const attempt = async () => (await api.get(`${urlOf(drafted)}/verifications`)).data[0];
+  await until(attempt, ({ trials }) => trials[0].state === "running");
+  await api.post(route, { ...fields, reason: "Not needed." });
+
+  const { statement, trials } = await until(attempt, ({ verdict }) => verdict === "not_enough_evidence");
+  release();
+  expect(statement).toContain("Admin rejected the proposal.");
+  expect([trials.length, trials.filter((trial) => trial.session_id).length]).toEqual([10, 4]);
+  expect((await api.get(urlOf(drafted))).status).toBe("rejected");
+});
+
+test("a session that is still running cannot be drafted from until it stops", async () => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  const api = await docket.workspace();
+  await model.serve(api, () => held);
+  const agent = await api.post("/v1/agents", { name: "Ops", model: "primary" });
+  const { id } = await api.post("/v1/sessions", { agent: agent.id, initial_events: [message("Deploy the site")] });
+  const source_session_ids = [(await api.import(hardWonSession().text)).id, id];
+  const refused = await api.send("POST", "/v1/skill-proposals", { source_session_ids });
+  expect([refused.status, refused.body.error.message]).toEqual([
+    409,
+    expect.stringContaining(`${id} is still running`),
+  ]);
+  expect((await api.get("/v1/skill-proposals")).data).toEqual([]);
+
+  release(says("It is live."));
+  await runAtRest(api, id);
+  expect((await api.post("/v1/skill-proposals", { source_session_ids })).status).toBe("authoring");
+});
+
 test("a session that cannot be replayed says what it lacks", async () => {
   const api = await docket.workspace();
   const proposal = await propose(api);
