@@ -68,3 +68,17 @@ test("the example goes from project to report and comparison with no key", async
     await checkScreen(page, "evals");
   });
 });
+
+test("a cancelled report says once how many trials were not run", async ({ page, api }) => {
+  const scenarios = ["first", "second"].map((name) => ({ name, input: "Hi", expect: { equals: "Hi" }, trials: 6 }));
+  const agent = await api.agent("", { harness: "nobody-offers-this", scenarios });
+  const { id } = await api.post("/v1/evals", { agent_id: agent.id, concurrency: 1 });
+  await page.goto(`/evals/${id}`);
+  await expect(region(page, "Trials").getByRole("link", { name: "Open the session" })).toBeVisible();
+  await button(page, "Cancel the trials").click();
+  await expect(verdict(page)).toContainText("1 error, 11 trials not run");
+  await expect(page.getByText("5 trials of this scenario were not run.")).toBeVisible();
+  await expect(region(page, "Trials").getByRole("heading")).toHaveCount(1);
+  await expect(button(region(page, "Scenarios"), /^second/)).toHaveText("secondNot run");
+  await checkScreen(page, "report-cancelled");
+});

@@ -1,4 +1,5 @@
 import clsx from "clsx";
+import { CircleDashed } from "lucide-react";
 import Link from "next/link";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
@@ -60,6 +61,26 @@ function Verdict({ evaluation, className }: { evaluation: Followed; className: s
   );
 }
 
+function ScenarioRow({ row }: { row: ScenarioResult }): ReactNode {
+  const { name, state, trials, not_run, rate, interval, problem } = row;
+  const wasRun = not_run < trials.planned;
+  const tally =
+    finishedOf(trials) === 0
+      ? "No trial has finished"
+      : `${trials.passed} of ${finishedOf(trials)} · ${formatRate(rate)} (${formatInterval(interval)})`;
+  return (
+    <>
+      <span className="flex w-full items-center gap-2">
+        {wasRun ? <StateIcon state={state} /> : <CircleDashed className="text-muted" />}
+        <span className="flex-1 truncate font-medium">{name}</span>
+        <Unsteady scenario={row} />
+      </span>
+      <span className="pl-6 text-xs text-muted tabular-nums">{wasRun ? tally : "Not run"}</span>
+      {wasRun && problem && <span className="truncate pl-6 text-xs">{visible(problem.message)}</span>}
+    </>
+  );
+}
+
 export function Report({
   evaluation,
   scenarios,
@@ -79,21 +100,7 @@ export function Report({
       isChosen={(row) => row.name === name}
       onChoose={(row) => void setChosen(row.name)}
     >
-      {(row) => (
-        <>
-          <span className="flex w-full items-center gap-2">
-            <StateIcon state={row.state} />
-            <span className="flex-1 truncate font-medium">{row.name}</span>
-            <Unsteady scenario={row} />
-          </span>
-          <span className="pl-6 text-xs text-muted tabular-nums">
-            {finishedOf(row.trials) === 0
-              ? "No trial has finished"
-              : `${row.trials.passed} of ${finishedOf(row.trials)} · ${formatRate(row.rate)} (${formatInterval(row.interval)})`}
-          </span>
-          {row.problem && <span className="truncate pl-6 text-xs">{visible(row.problem.message)}</span>}
-        </>
-      )}
+      {(row) => <ScenarioRow row={row} />}
     </ChoiceList>
   );
   return (

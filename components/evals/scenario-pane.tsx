@@ -17,6 +17,8 @@ import { finishedOf, formatInterval, formatRate } from "./figures";
 
 const ORDER: Trial["state"][] = ["error", "failed", "running", "passed", "pending"];
 
+const wasNotRun = ({ state, session_id }: Trial): boolean => state === "error" && session_id === null;
+
 function TrialRow({ trial, number }: { trial: Trial; number: number }): ReactNode {
   const { state, session_id, tool_calls, tokens, cost_usd, latency_ms } = trial;
   const figures = [
@@ -54,15 +56,17 @@ export function ScenarioPane({ evaluation: { id, verdict }, name, result, onBack
   const query = useQuery(
     api.evals.trials.queryOptions({ id, scenario: name }, { refetchInterval: verdict === "running" && 1000 }),
   );
+  const notRun = query.data?.data.filter(wasNotRun).length ?? 0;
   const trials = query.data?.data
     .map((trial, index) => ({ trial, number: index + 1 }))
+    .filter(({ trial }) => !wasNotRun(trial))
     .sort((a, b) => ORDER.indexOf(a.trial.state) - ORDER.indexOf(b.trial.state));
   return (
     <>
       <Toolbar>
         <Button look="ghost" icon={ArrowLeft} hint="Back to the scenarios" onClick={onBack} className="lg:hidden" />
         <h2 className="mr-auto min-w-0 truncate pl-1 font-medium">{name}</h2>
-        {result && finishedOf(result.trials) > 0 && (
+        {result && finishedOf(result.trials) > result.not_run && (
           <p className="px-1 text-xs text-muted tabular-nums">
             {formatRate(result.rate)} passed, and {formatRate(result.min_pass_rate)} must. 95% interval:{" "}
             {formatInterval(result.interval)}
@@ -79,10 +83,15 @@ export function ScenarioPane({ evaluation: { id, verdict }, name, result, onBack
           The judge both passed and failed one and the same answer. Make the rubric more exact.
         </Notice>
       )}
+      {notRun > 0 && (
+        <p className="border-b px-4 py-3 text-muted">
+          {formatCount(notRun, "trial")} of this scenario {notRun === 1 ? "was" : "were"} not run.
+        </p>
+      )}
       {!trials ? (
         <Pending queries={[query]} />
       ) : trials.length === 0 ? (
-        <p className="m-auto p-6 text-muted">This evaluation has no trials of that scenario.</p>
+        notRun === 0 && <p className="m-auto p-6 text-muted">This evaluation has no trials of that scenario.</p>
       ) : (
         <VirtualList label="Trials" count={trials.length} rowHeight={90}>
           {(index) => <TrialRow {...trials[index]!} />}

@@ -24,6 +24,7 @@ export const trialOptions = {
 
 const interval = z.tuple([z.number(), z.number()]);
 export const counts = z.object({ planned: z.int(), passed: z.int(), failed: z.int(), errors: z.int() });
+const notRun = z.int().describe("How many of the errors are trials that never started, because it was stopped.");
 const spending = {
   tokens: z.number().nullable(),
   cost_usd: z.number().nullable().describe("Null unless every model call has a price."),
@@ -44,6 +45,7 @@ const evaluation = z.object({
   stopped: z.string().nullable().describe("Why it ended before all of its trials had run."),
   scenarios: z.object({ total: z.int(), passed: z.int(), flaky: z.int() }),
   trials: counts,
+  not_run: notRun,
   ...spending,
   requested_by: principalRef,
   created_at: timestamp,
@@ -75,6 +77,7 @@ const scenarioResult = z.object({
   name: z.string(),
   state: z.enum(["error", "failed", "running", "passed"]),
   trials: counts,
+  not_run: notRun,
   min_pass_rate: z.number(),
   rate: z.number(),
   interval: interval.describe("Wilson, 95%."),

@@ -1,17 +1,39 @@
+import { endAbandonedUploads } from "../evals/abandoned-uploads";
 import { finishEvaluation, trialHandlers } from "../evals/trials/advance";
+import { log } from "../platform/log";
 import type { Services } from "../platform/services";
 import { AUTHORING_KIND, authorWithModel, startAuthoring } from "../proposals/authoring-job";
 import { continueVerification } from "../proposals/verification/rounds";
 import { driveModelRun } from "../runs/model/drive";
 import { startTaskWorker } from "../runs/worker";
 import { resumeSubmissions } from "../proposals/git/submit";
-import { startSweeping } from "../erasure/retention";
+import { sweep } from "../erasure/retention";
 import { startIndexing } from "../sessions/search/indexer";
 
 export type Stop = () => Promise<void>;
 
 /** Starts one kind of work. Work outside the queue returns a function that stops it. */
 type Job = (services: Services) => Promise<Stop | void> | Stop;
+
+/** Does a round of work at the start and then on a timer, one at a time. Stopping waits for the round in hand. */
+function every(minutes: number, name: string, round: (services: Services, signal: AbortSignal) => Promise<void>): Job {
+  return (services) => {
+    const stopping = new AbortController();
+    let rounds = Promise.resolve();
+    const addRound = (): void => {
+      rounds = rounds
+        .then(() => round(services, stopping.signal))
+        .catch((err: unknown) => log.error({ err }, `${name} failed`));
+    };
+    addRound();
+    const timer = setInterval(addRound, minutes * 60_000);
+    return () => {
+      clearInterval(timer);
+      stopping.abort();
+      return rounds;
+    };
+  };
+}
 
 const taskHandlers = {
   run: driveModelRun,
@@ -25,7 +47,8 @@ const jobs: Job[] = [
   startAuthoring,
   resumeSubmissions,
   startIndexing,
-  startSweeping,
+  every(60, "the retention sweep", sweep),
+  every(1, "the check for abandoned uploads", endAbandonedUploads),
 ];
 
 export async function startJobs(services: Services): Promise<Stop> {

@@ -1,11 +1,10 @@
 import { erasureContracts } from "@/lib/contracts/erasure";
 import { longWrite, read } from "../access/operation";
-import { log } from "../platform/log";
 import type { Services } from "../platform/services";
 import { finishRebuilding } from "../sessions/rebuild-sessions";
 import { eraseContent } from "./erase-content";
 
-const HOUR_MS = 60 * 60 * 1000;
+const DAY_MS = 24 * 60 * 60 * 1000;
 
 async function eraseExpired(
   services: Services,
@@ -19,7 +18,7 @@ async function eraseExpired(
     // Read each time, so that an admin who sees a mistake can stop the rest.
     const { retentionDays } = await db.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
     if (retentionDays === null) break;
-    const before = Date.now() - retentionDays * 24 * HOUR_MS;
+    const before = Date.now() - retentionDays * DAY_MS;
     const session = await db.session.findFirst({
       where: { workspaceId, streamId: { gt: after }, keptSince: { lt: new Date(before) } },
       orderBy: { streamId: "asc" },
@@ -48,22 +47,4 @@ export async function sweep(services: Services, signal?: AbortSignal): Promise<v
   for (const { id } of unfinished) if (!signal?.aborted) await finishRebuilding(services, id);
   for (const { id } of await db.workspace.findMany({ where: { retentionDays: { not: null } } }))
     await eraseExpired(services, id, "retention", signal);
-}
-
-/** Sweeps now and every hour. Returns a function that stops it and waits for the session in hand. */
-export function startSweeping(services: Services): () => Promise<void> {
-  const stopping = new AbortController();
-  let rounds = Promise.resolve();
-  const addRound = (): void => {
-    rounds = rounds
-      .then(() => sweep(services, stopping.signal))
-      .catch((err: unknown) => log.error({ err }, "the retention sweep failed"));
-  };
-  addRound();
-  const timer = setInterval(addRound, HOUR_MS);
-  return () => {
-    clearInterval(timer);
-    stopping.abort();
-    return rounds;
-  };
 }

@@ -1,12 +1,15 @@
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { describeReport } from "../cli/project/run-evaluation";
 import { packageRoot } from "../platform/package-root";
 import { checkExport } from "../testing/check-export";
 import { scratchFolder } from "../testing/folders";
 import { useServer } from "../testing/harness";
 import { calls, isGrading, message, runAtRest, says, until, useModel } from "../testing/model";
 import { runDocket } from "../testing/processes";
+import { endAbandonedUploads } from "./abandoned-uploads";
+import { addTrials, createBatch } from "./trials/batch";
 
 const docket = useServer();
 const model = useModel();
@@ -200,9 +203,43 @@ test("a budget or a cancellation fails the evaluation, and drops no trial from t
   expect(cancelled.evaluation).toMatchObject({
     verdict: "failed",
     stopped: "Admin cancelled it.",
+    headline: "0 of 1 scenario passed, 4 errors, 4 trials not run",
     trials: { planned: 8, passed: 0, errors: 8 },
+    not_run: 4,
   });
   await expect(api.get(`/v1/evals/${id}/compare/${id}`)).rejects.toThrow(/stopped early/);
+});
+
+test("the command says once how many trials were not run", async () => {
+  const scenarios = ["a", "b", "c"].map((name) => ({ name, input: "hi", expect: { equals: "yes" } }));
+  const { api, agent } = await agentWith(() => says("no"), scenarios);
+  expect(describeReport(await evaluate(api, agent, { max_tokens: 1, concurrency: 1 })).slice(0, 3)).toEqual([
+    expect.stringMatching(/^Failed: 0 of 3 scenarios passed, 2 trials not run for/),
+    expect.stringMatching(/^ {2}failed: a /),
+    expect.stringMatching(/^The budget/),
+  ]);
+});
+
+test("an upload that a crash cut off is ended, and one that is under way is left alone", async () => {
+  const scenarios = [{ name: "one", input: "hi", expect: { equals: "yes" } }];
+  const { api, agent } = await agentWith(() => says("yes"), scenarios);
+  const { services } = docket.server;
+  const { id } = await services.database.transaction(async (db) => {
+    const fields = { kind: "reported", agentName: agent.name, harness: "model", releaseHash: agent.release_hash };
+    const batch = await createBatch(db, api, fields, {}, [{ ...scenarios[0], min_pass_rate: 1 }]);
+    await addTrials(db, batch, [{ scenario: "one" }]);
+    return batch;
+  });
+  await endAbandonedUploads(services);
+  expect(await api.get(`/v1/evals/${id}`)).toMatchObject({ verdict: "running", stopped: null });
+
+  const clock = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 61_000);
+  await endAbandonedUploads(services).finally(() => clock.mockRestore());
+  expect((await finished(api, { id })).evaluation).toMatchObject({
+    verdict: "failed",
+    stopped: "The upload was cut off. Send the observations again.",
+    not_run: 1,
+  });
 });
 
 test("a trial that is erased while it runs is an error, and its evaluation finishes", async () => {

@@ -25,29 +25,24 @@ function figuresOf({
   costUsd,
   unpriced,
   latencyMs,
-}: Counters): Pick<Evaluation, "trials" | "tokens" | "cost_usd" | "latency_ms"> {
+}: Counters): Pick<Evaluation, "trials" | "not_run" | "tokens" | "cost_usd" | "latency_ms"> {
   return {
     trials: { planned, passed, failed, errors },
+    not_run: passed + failed + errors - timed,
     tokens: timed === 0 || uncounted > 0 ? null : tokens,
     cost_usd: timed === 0 || unpriced > 0 ? null : costUsd,
     latency_ms: timed === 0 ? null : latencyMs / timed,
   };
 }
 
-function headlineOf({
-  status,
-  scenarios,
-  scenariosPassed,
-  scenariosFlaky,
-  planned,
-  passed,
-  failed,
-  errors,
-}: Batch): string {
+function headlineOf(batch: Batch): string {
+  const { status, scenarios, scenariosPassed, scenariosFlaky, planned, passed, failed, errors } = batch;
+  const { not_run } = figuresOf(batch);
   if (status === "running")
     return `${formatNumber(passed + failed + errors)} of ${formatCount(planned, "trial")} finished`;
   const notes = [
-    errors > 0 && formatCount(errors, "error"),
+    errors > not_run && formatCount(errors - not_run, "error"),
+    not_run > 0 && `${formatCount(not_run, "trial")} not run`,
     scenariosFlaky > 0 && `${formatNumber(scenariosFlaky)} flaky`,
   ];
   return [`${formatNumber(scenariosPassed)} of ${formatCount(scenarios, "scenario")} passed`, ...notes]
@@ -112,7 +107,6 @@ export function presentTrial(row: TrialRow): Trial {
     scenario: row.scenario,
     arm: row.arm as Trial["arm"],
     state: row.state as Trial["state"],
-
     session_id: row.sessionId,
     checks: JSON.parse(row.checksJson) as CheckResult[],
     skill_loaded: row.skillLoaded,

@@ -103,8 +103,10 @@ export async function runEvaluation(files: SourceFile[], options: RunOptions): P
 
 export function describeReport({ evaluation, scenarios }: Report): string[] {
   const { verdict, headline, release_hash, trust_statement, stopped, id } = evaluation;
+  // The headline counts the trials that were not run.
   const notable = scenarios.filter(
-    ({ state, flaky, judge_disagrees }) => state !== "passed" || flaky || judge_disagrees,
+    ({ state, trials, not_run, flaky, judge_disagrees }) =>
+      (state !== "passed" && trials.passed + not_run < trials.planned) || flaky || judge_disagrees,
   );
   return [
     `${verdict === "passed" ? "Passed" : "Failed"}: ${headline} for ${release_hash}`,
