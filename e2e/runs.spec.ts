@@ -48,6 +48,7 @@ test("a run waits for a runner, a person answers it, and its fork goes another w
     await expect(state(page)).toContainText("The run stopped because its goal was met.");
     await expect(waiting(page)).toBeHidden();
     expect(answers).toHaveLength(1);
+    await expect(region(page, "Answer")).toContainText("Approved: Ship 2.0");
 
     // One row holds the whole action.
     await button(region(page, "Trace"), /^approve /).click();

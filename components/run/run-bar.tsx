@@ -112,6 +112,14 @@ export function RunBar({ session, selection }: { session: Session; selection: Se
         <PinnedVersion session={session} />
         <Continue session={session} run={run} />
       </div>
+      {run.answer && (
+        <section aria-label="Answer" className={lineClass}>
+          <p className="line-clamp-3 wrap-anywhere">
+            <span className="mr-2 text-muted">Answer</span>
+            {run.answer}
+          </p>
+        </section>
+      )}
       <ForkOrigin run={run} selection={selection} />
       <Waiting session={session} run={run} />
     </>

@@ -41,6 +41,7 @@ const run = z.object({
   count: position,
   state: z.enum(["running", "needs_runner", "waiting", "paused", "completed", "blocked", "failed"]),
   explanation: z.string().describe("In a sentence: what it is doing, or why it stopped."),
+  answer: z.string().nullable().describe("The start of the answer of an agent in code that has met its goal."),
   requests: z.array(request),
   calls: z.array(pendingCall),
   is_draft: z.boolean().describe("It runs on changes that no version of its agent holds."),

@@ -71,6 +71,17 @@ async function standingOf(db: Db, session: Session, run: FoundRun, count: number
   return { state: "completed", explanation: ENDINGS[idle?.stop_reason.type ?? "end_turn"] ?? ENDINGS.end_turn! };
 }
 
+/** How far back from a run's end its answer is looked for. */
+const ANSWER_WITHIN = 500;
+
+async function answerOf(db: Db, streamId: number, count: number): Promise<string | null> {
+  // A later task may have met the goal without an answer of its own.
+  const types = ["task.completed", "task.requested", "prompt.received"];
+  const [last] = await readOfTypes(db, streamId, { types, from: count - ANSWER_WITHIN, order: "desc", limit: 1 });
+  const output = last?.type === "task.completed" && bodyOfReceipt<{ output?: unknown }>(last)?.output;
+  return (typeof output === "string" && oneLine(output, 300)) || null;
+}
+
 export const getRun = read(runContracts.get, async (context, { id }) => {
   const { db } = context;
   const run = await findRun(context, id);
@@ -96,6 +107,7 @@ export const getRun = read(runContracts.get, async (context, { id }) => {
     harness: run.harness,
     version: run.version,
     ...standing,
+    answer: standing.state === "completed" && run.harness !== MODEL ? await answerOf(db, streamId, head.count) : null,
     requests:
       takesAnswers && run.harness !== MODEL ? (await openRequests(db, streamId)).filter(({ seq }) => seq > forkAt) : [],
     calls: takesAnswers && run.harness === MODEL ? await pendingCalls(db, streamId) : [],
