@@ -3,7 +3,7 @@ import { useState, type ReactNode } from "react";
 import { Button } from "../ui/button";
 import { controlClass } from "../ui/fields";
 
-export interface Answer {
+interface Answer {
   label: string;
   send(text: string): void;
 }

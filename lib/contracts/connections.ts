@@ -15,7 +15,7 @@ const secret = z
   .nullish()
   .describe("Write-only. Left out, it stays, unless the address moves to another host. Null removes it.");
 
-export const connectionKinds = ["mcp_http", "mcp_stdio", "git"] as const;
+const connectionKinds = ["mcp_http", "mcp_stdio", "git"] as const;
 
 const connection = z.object({
   id,

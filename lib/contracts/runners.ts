@@ -23,7 +23,6 @@ const offers = z.strictObject({
 export type Offers = z.output<typeof offers>;
 
 const runner = z.object({ id, name: z.string(), offers, alive: z.boolean(), busy: z.int(), seen_at: timestamp });
-export type Runner = z.output<typeof runner>;
 
 export const runnerKinds = ["run", "action", "mcp"] as const;
 export type RunnerKind = (typeof runnerKinds)[number];

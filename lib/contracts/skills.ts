@@ -2,7 +2,7 @@ import { z } from "zod";
 import { contract, counter, download, id, label, pageOf, paging, principalRef, timestamp } from "./contract";
 import { packedFile, type Diagnostic } from "./project";
 
-export const skillOrigins = ["upload", "project", "git"] as const;
+const skillOrigins = ["upload", "project", "git"] as const;
 
 const skill = z.object({
   id,

@@ -38,7 +38,7 @@ export function refuseOtherWriter({ actor }: Context, { name, owner }: Agent, so
   );
 }
 
-export function refuseStale(current: Agent, base: number | undefined): void {
+function refuseStale(current: Agent, base: number | undefined): void {
   if (base === undefined || base === current.version) return;
   throw new DocketError(
     "version_conflict",

@@ -40,7 +40,7 @@ async function* linesOf({ database, secrets, priority, dataDir }: Services): Asy
 }
 
 /** Gzip files can be joined end to end, so each batch is one of its own. The header goes out at once. */
-export async function* backupOf(services: Services): AsyncGenerator<Uint8Array> {
+async function* backupOf(services: Services): AsyncGenerator<Uint8Array> {
   const pack = (text: string): Promise<Buffer> => promisify(gzip)(text, { level: 3 });
   let [waiting, due] = ["", 0];
   for await (const text of linesOf(services)) {

@@ -30,7 +30,7 @@ function claimOf({ overall, p, each }: Change, errors: number): Comparison["clai
   return { change, p, statement: findings.filter(Boolean).join(" ") };
 }
 
-export function compareScenarios(
+function compareScenarios(
   before: ScenarioRow[],
   after: ScenarioRow[],
 ): Pick<Comparison, "counts" | "headline" | "claim" | "scenarios"> {

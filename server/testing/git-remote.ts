@@ -12,7 +12,7 @@ export const gitIn = (cwd, ...args) =>
   execFileSync("git", [...identity, ...args], { cwd, env, stdio: "pipe", encoding: "utf8" }).trim();
 
 /** A person's clone of a repository on disk. */
-export function cloneOf(bare) {
+function cloneOf(bare) {
   const folder = scratchFolder();
   gitIn(folder, "clone", bare, ".");
   const git = (...args) => gitIn(folder, ...args);

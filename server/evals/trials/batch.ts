@@ -65,7 +65,7 @@ export async function planOf(db: Db, batchId: string): Promise<BatchPlan> {
 }
 
 /** What a scenario asks and checks. Two results are comparable only if this is the same. */
-export function digestOf({ turns, expect, fixtures, outcome }: Scenario): string {
+function digestOf({ turns, expect, fixtures, outcome }: Scenario): string {
   return sha256(JSON.stringify([turns, expect, fixtures, outcome])).slice(0, 32);
 }
 

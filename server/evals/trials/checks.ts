@@ -14,7 +14,7 @@ import { gistOfCall, gistOfFailure } from "../../sessions/timeline/previews";
 const quoted = (text: string): string => `“${oneLine(text, 120)}”`;
 
 /** Input and output tokens. Null if a model call did not report its own. */
-export function tokensIn(turns: Turn[]): number | null {
+function tokensIn(turns: Turn[]): number | null {
   if (turns.some(({ tokens, modelCalls }) => tokens.size < modelCalls.size)) return null;
   return turns.flatMap(({ tokens }) => [...tokens.values()]).reduce((sum, each) => sum + each, 0);
 }

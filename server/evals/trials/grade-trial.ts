@@ -2,7 +2,7 @@ import type { CheckResult } from "@/lib/contracts/evals";
 import type { Scenario } from "@/lib/contracts/project";
 import type { CommandResult } from "@/lib/contracts/runners";
 import { TASK } from "@/lib/contracts/verification";
-import { DocketError, messageOf } from "@/lib/errors";
+import { messageOf } from "@/lib/errors";
 import { formatCount } from "@/lib/format";
 import { oneLine } from "@/lib/text/characters";
 import { printJson } from "@/lib/text/json";
@@ -15,7 +15,7 @@ import { transact } from "../../platform/work";
 import { readOfTypes } from "../../receipts/read";
 import { STOP_TYPES } from "../../runs/leased-run";
 import { eventIdFrom } from "../../runs/model/events";
-import { evaluationOf, judge, type WorkEntry } from "../../runs/model/judge";
+import { evaluationOf, judge, withoutModel, type WorkEntry } from "../../runs/model/judge";
 import { appendToRun, bodyOfReceipt, entryOf, lastOfTypes, MODEL } from "../../runs/run-stream";
 import { readTurns, type Turn } from "../../runs/transcript";
 import { lockSessions } from "../../sessions/append-to-sessions";
@@ -90,10 +90,7 @@ async function judgeAfterwards(
   const { db } = services.database;
   const judgement = await requireProfile({ db, services, actor: session }, "primary").then(
     (model) => judge(model, outcome, workOf(turns), signal),
-    (error: unknown) =>
-      error instanceof DocketError
-        ? { usage: undefined, error: error.message, raw: null }
-        : Promise.reject(error as Error),
+    withoutModel,
   );
   signal.throwIfAborted();
   const entry = entryOf(

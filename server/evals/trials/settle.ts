@@ -17,10 +17,7 @@ export interface Usage {
 
 type Counted = Pick<Trial, "state" | "judged" | "answerHash">;
 
-export function standingOf(
-  trials: Counted[],
-  minPassRate: number,
-): { rank: number; flaky: boolean; judgeDisagrees: boolean } {
+function standingOf(trials: Counted[], minPassRate: number): { rank: number; flaky: boolean; judgeDisagrees: boolean } {
   const count = (state: string): number => trials.filter((trial) => trial.state === state).length;
   const approved = new Set(trials.filter(({ judged }) => judged === true).map(({ answerHash }) => answerHash));
   const isJudgesDoing = ({ judged, answerHash }: Counted): boolean => judged === false && approved.has(answerHash);

@@ -19,7 +19,7 @@ export interface OpenSource {
   reviewUrl(branch: string): string | null;
 }
 
-export const localSourceId = (workspaceId: string): string => `sksrc_${sha256(workspaceId).slice(0, 32)}`;
+const localSourceId = (workspaceId: string): string => `sksrc_${sha256(workspaceId).slice(0, 32)}`;
 
 /** Every workspace has a local source, whose row is made when it is first asked for. */
 export async function ensureLocalSource({ db, actor: { workspaceId } }: Context): Promise<void> {

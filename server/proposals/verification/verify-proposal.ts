@@ -138,7 +138,6 @@ export const verifyProposal = longWrite(verificationContracts.start, async (cont
         agentVersion: agent.version,
         agentName: agent.name,
         releaseHash: release_hash,
-
         harness: admission.agent.harness,
         target,
         live,

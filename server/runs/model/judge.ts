@@ -1,5 +1,6 @@
 import type { ModelMessage } from "ai";
 import { z } from "zod";
+import { DocketError } from "@/lib/errors";
 import { clip } from "@/lib/text/characters";
 import { callModel, ModelFailure, type CallUsage, type Model } from "../../connections/call-model";
 import { NO_USAGE } from "./events";
@@ -23,7 +24,7 @@ export type Judgement = { usage: CallUsage | undefined } & (
 );
 
 /** The whole reply must be the verdict. Searching it for JSON would find whatever it quotes from the work. */
-export function readVerdict(raw: string, work: WorkEntry[]): z.output<typeof verdictSchema> | string {
+function readVerdict(raw: string, work: WorkEntry[]): z.output<typeof verdictSchema> | string {
   const text = raw.trim().replace(/^```(?:json)?\s*([^]*?)\s*```$/i, "$1");
   if (text === "") return "The grader gave no verdict.";
   let value: unknown;
@@ -103,4 +104,10 @@ export function workIn(messages: ModelMessage[]): WorkEntry[] {
       };
     }),
   );
+}
+
+/** A grader that has no model gives a grader error, and does not fail the run. */
+export function withoutModel(error: unknown): Judgement {
+  if (error instanceof DocketError) return { usage: undefined, error: error.message, raw: null };
+  throw error;
 }

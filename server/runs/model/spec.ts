@@ -7,7 +7,7 @@ import { receipt, type Action, type AgentSpec, type Receipts, type RunContext } 
 import { MODEL } from "../run-stream";
 import { Conversation, needOf, type Call } from "./conversation";
 import { EMITTED_TYPES, eventIdFrom, Events, said } from "./events";
-import { evaluationOf, judge, workIn } from "./judge";
+import { evaluationOf, judge, withoutModel, workIn } from "./judge";
 import { McpFailure, type McpServers } from "./mcp-servers";
 import { routeCalls, type ReadSkill } from "./route-calls";
 import { systemOf, toolsOf } from "./toolbox";
@@ -166,11 +166,7 @@ async function grade({ view, signal }: Context, events: Events, deps: ModelDeps)
     .interruptible(signal, async (signal) =>
       judge(await deps.model(view.admission.agent.model.id), outcome, workIn(view.messages), signal),
     )
-    .catch((error: unknown) =>
-      error instanceof DocketError
-        ? { usage: undefined, error: error.message, raw: null }
-        : Promise.reject(error as Error),
-    );
+    .catch(withoutModel);
   const evaluation = evaluationOf(judgement, outcome.iteration + 1 < outcome.max_iterations);
   events.emit("span.outcome_evaluation_end", { ...about, outcome_evaluation_start_id, ...evaluation });
 }
