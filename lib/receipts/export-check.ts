@@ -25,6 +25,9 @@ const bytesOf = (base64: string): Uint8Array<ArrayBuffer> =>
   Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
 const base64Of = (pem: string): string => pem.replace(/-----[A-Z ]+-----|\s/g, "");
 
+/** A PEM file may have words around its key, as when it is what `docket verify` printed. */
+const keyIn = (text: string): string => /-----BEGIN PUBLIC KEY-----[^-]*/.exec(text)?.[0] ?? text;
+
 /** What precedes the 32 bytes of an Ed25519 key in its PEM. */
 const KEY_PREFIX = "MCowBQYDK2VwAyEA";
 
@@ -85,7 +88,7 @@ export class ExportCheck {
     if (state === "sound") {
       if (!signed) return { ok: false, seq: null, fault: "no_head" };
       if (!isSigned(signed)) return { ok: false, seq: null, fault: "bad_signature" };
-      if (trustedKey !== undefined && base64Of(trustedKey) !== base64Of(signed.public_key))
+      if (trustedKey !== undefined && base64Of(keyIn(trustedKey)) !== base64Of(signed.public_key))
         return { ok: false, seq: null, fault: "other_key" };
     }
     const verdict = this.chain.verdict(signed?.head ?? { count: 0, hash: null });

@@ -94,3 +94,10 @@ test("the data folder’s key goes to no other address, and a missing server is 
     stderr: expect.stringContaining("docket serve"),
   });
 });
+
+test("a command that Local CLI may not run says how to act as someone who may", async () => {
+  expect(await runDocket(["rebuild"], { DOCKET_DATA_DIR })).toMatchObject({
+    code: 6,
+    stderr: expect.stringMatching(/needs the admin role.*acting as “Local CLI”\. Set DOCKET_API_KEY/),
+  });
+});

@@ -17,7 +17,7 @@ interface Request {
   file?: { size: number; stream: Readable };
 }
 
-function findServer(asOwner = false): { url: URL; key: string } {
+function findServer(asOwner = false): { url: URL; key: string; isLocalKey: boolean } {
   const { url, apiKey, dataDir } = readSettings();
   if (url !== undefined && !(/^https?:\/\//.test(url) && URL.canParse(url))) {
     throw new CliError(`DOCKET_URL must look like http://127.0.0.1:3000, not "${url}".`, exitCodes.usage);
@@ -35,14 +35,18 @@ function findServer(asOwner = false): { url: URL; key: string } {
   const key = asOwner ? (localKey ?? apiKey) : (apiKey ?? localKey);
   if (!key)
     throw new CliError(`Set DOCKET_API_KEY to a key for ${address}. Create one there under Settings.`, exitCodes.auth);
-  return { url: new URL(address), key };
+  return { url: new URL(address), key, isLocalKey: key === localKey };
 }
 
-async function refusal(response: IncomingMessage, origin: string): Promise<CliError> {
+const AS_LOCAL_CLI =
+  " The CLI is acting as “Local CLI”. Set DOCKET_API_KEY to a key of your own, or change that service’s role under Settings.";
+
+async function refusal(response: IncomingMessage, origin: string, isLocalKey: boolean): Promise<CliError> {
   const status = response.statusCode!;
   try {
     const { error } = JSON.parse(await text(response)) as { error: { message: string; code: string } };
-    return new CliError(error.message, exitCodeFor(status), error.code);
+    const advice = status === 403 && isLocalKey ? AS_LOCAL_CLI : "";
+    return new CliError(error.message + advice, exitCodeFor(status), error.code);
   } catch {
     return new CliError(`${origin} answered ${status}, and not as Docket does. Check DOCKET_URL.`, exitCodeFor(status));
   }
@@ -84,7 +88,7 @@ export async function send(
     source.pipe(request);
   });
   if (response.statusCode === 200) return response;
-  const error = await refusal(response, url.origin);
+  const error = await refusal(response, url.origin, server.isLocalKey);
   // The server may refuse before the upload has ended.
   file?.stream.destroy();
   if (file) response.socket?.destroy();

@@ -48,6 +48,8 @@ test("a receipt is found and erased, and the export still verifies offline again
     code: 0,
     stdout: expect.stringContaining("Verified 34 receipts"),
   });
+  const { stderr: printed } = await runDocket(["verify", "-"], {}, { input: file });
+  expect((await verify(file, printed)).code).toBe(0);
   expect(await verify(file, other)).toMatchObject({ code: 1, stdout: expect.stringContaining("another key") });
   expect(await verify(file.replace("working tree", "working free"), ours)).toMatchObject({
     code: 1,
