@@ -65,7 +65,7 @@ export async function planOf(db: Db, batchId: string): Promise<BatchPlan> {
 }
 
 /** What a scenario asks and checks. Two results are comparable only if this is the same. */
-export function digestOf({ turns, expect, fixtures, outcome }: Scenario): string {
+function digestOf({ turns, expect, fixtures, outcome }: Scenario): string {
   return sha256(JSON.stringify([turns, expect, fixtures, outcome])).slice(0, 32);
 }
 
@@ -136,6 +136,12 @@ export function nudge(work: Work, { id, workspaceId }: Batch): Promise<void> {
     repeatable: true,
   };
   return enqueue(work, { ...task, payload: { id } });
+}
+
+/** Ends a locked batch: trials under way are halted, and no more start. */
+export async function cancelBatch(work: Work, batch: Batch, reason: string): Promise<void> {
+  await work.db.batch.updateMany({ where: { id: batch.id }, data: { cancelled: true, stopped: reason } });
+  await nudge(work, batch);
 }
 
 export async function waitingFor(db: Db, { status, workspaceId, harness }: Batch): Promise<string | null> {
