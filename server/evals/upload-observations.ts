@@ -18,9 +18,9 @@ import { presentEvaluation } from "./report";
 import { versionWithHash } from "./start-eval";
 import { finishEvaluation } from "./trials/advance";
 import { addTrials, createBatch, lockBatch } from "./trials/batch";
-import { settle } from "./trials/settle";
+import { settle, type Graded } from "./trials/settle";
 
-const SETTLED_AT_ONCE = 25;
+const SETTLED_AT_ONCE = 100;
 
 /** The SHA-256 of the range's receipt hashes, each followed by a line feed. Null if the chain is broken. */
 async function digestOfRange({ services }: Context, stream: Stream, from: number, to: number): Promise<string | null> {
@@ -48,16 +48,29 @@ interface Finding {
   message: string;
 }
 
+interface CitedSession {
+  streamId: number;
+  pinnedVersion: { releaseHash: string } | null;
+}
+
+async function citedSessions({ db, actor }: Context, observations: Observation[]): Promise<Map<string, CitedSession>> {
+  const sessions = await db.session.findMany({
+    where: {
+      id: { in: observations.map(({ source_report }) => source_report.session) },
+      workspaceId: actor.workspaceId,
+    },
+    select: { id: true, streamId: true, pinnedVersion: { select: { releaseHash: true } } },
+  });
+  return new Map(sessions.map((session) => [session.id, session]));
+}
+
 async function reread(
   context: Context,
   { source_report: { session: id, events } }: Observation,
+  session: CitedSession | undefined,
   releaseHash: string,
 ): Promise<Finding> {
-  const { db, actor } = context;
-  const session = await db.session.findFirst({
-    where: { id, workspaceId: actor.workspaceId },
-    include: { pinnedVersion: { select: { releaseHash: true } } },
-  });
+  const { db } = context;
   if (!session)
     return {
       sessionId: null,
@@ -82,6 +95,22 @@ async function reread(
     : found("unknown", "The cited receipts match the digest, but do not say which release ran.");
 }
 
+function gradeOf(observed: Observation & Finding, position: number): Graded {
+  const { name, passed, standing, message, sessionId, source_report, cost_tokens, latency_ms } = observed;
+  const seq = sessionId && standing !== "contradicted" ? source_report.events.to_sequence : null;
+  const checks: CheckResult[] = [
+    { passed: standing !== "contradicted", seq, message },
+    { passed, seq, message: `The caller reports that it ${passed ? "passed" : "failed"}.` },
+  ];
+  const state = standing === "contradicted" ? "error" : passed ? "passed" : "failed";
+  const usage = { tokens: cost_tokens, costUsd: null, latencyMs: latency_ms, toolCalls: null };
+  return {
+    trial: { position, scenario: name, arm: null, sessionId },
+    grade: { state, checks },
+    ran: { usage, evidence: { standing, ...source_report.events } },
+  };
+}
+
 export const uploadObservations = longWrite(evalContracts.upload, async (context, document) => {
   const { actor, services } = context;
   for (const permission of ["agents:read", "sessions:read"] as const) authorize(actor, permission);
@@ -100,8 +129,11 @@ export const uploadObservations = longWrite(evalContracts.upload, async (context
   const bound = bindObservations(plan, { path: "observations.json", bytes: Buffer.from(JSON.stringify(document)) });
   if ("diagnostics" in bound) throw refusalOf(bound.diagnostics);
   const observed: (Observation & Finding)[] = [];
-  for (const observation of bound.evidence.scenarios)
-    observed.push({ ...observation, ...(await reread(context, observation, release_hash)) });
+  const sessions = await citedSessions(context, bound.evidence.scenarios);
+  for (const observation of bound.evidence.scenarios) {
+    const session = sessions.get(observation.source_report.session);
+    observed.push({ ...observation, ...(await reread(context, observation, session, release_hash)) });
+  }
 
   const { id } = await services.database.transaction(async (db) => {
     const fields = {
@@ -132,22 +164,12 @@ export const uploadObservations = longWrite(evalContracts.upload, async (context
     await services.database.transaction(async (db) => {
       const batch = await lockBatch(db, id);
       if (batch.status !== "running") return;
-      for (const [index, { passed, standing, message, sessionId, source_report, cost_tokens, latency_ms }] of observed
-        .slice(from, from + SETTLED_AT_ONCE)
-        .entries()) {
-        const trial = await db.trial.update({
-          where: { batchId_position: { batchId: id, position: from + index + 1 } },
-          data: { sessionId },
-        });
-        const seq = sessionId && standing !== "contradicted" ? source_report.events.to_sequence : null;
-        const checks: CheckResult[] = [
-          { passed: standing !== "contradicted", seq, message },
-          { passed, seq, message: `The caller reports that it ${passed ? "passed" : "failed"}.` },
-        ];
-        const state = standing === "contradicted" ? "error" : passed ? "passed" : "failed";
-        const usage = { tokens: cost_tokens, costUsd: null, latencyMs: latency_ms, toolCalls: null };
-        await settle(db, batch, [trial], { state, checks }, { usage, evidence: { standing, ...source_report.events } });
-      }
+      const some = observed.slice(from, from + SETTLED_AT_ONCE);
+      await settle(
+        db,
+        batch,
+        some.map((each, index) => gradeOf(each, from + index + 1)),
+      );
       if (from + SETTLED_AT_ONCE >= observed.length) await finishEvaluation({ db }, batch);
     });
   }

@@ -16,7 +16,7 @@ import { settle, type Usage } from "./settle";
 import { scenarioOf, sendTurn, startTrial } from "./start-trial";
 
 /** The most scenarios whose trials are written off in one transaction. */
-const ABANDONED_AT_ONCE = 25;
+const ABANDONED_AT_ONCE = 250;
 
 /** Called on a locked batch that has no unfinished trial. It adds more, or finishes it. */
 export type Continuation = (work: Work, batch: Batch, plan: BatchPlan) => Promise<void>;
@@ -78,18 +78,19 @@ async function abandon(work: Work, batch: Batch): Promise<boolean> {
     : []) {
     const locked = await lockTrialRun(db, batch, trial);
     await haltRun(work, locked);
-    await settle(db, batch, [trial], grade, await evidenceOf(db, batch, locked.session));
+    await settle(db, batch, [{ trial, grade, ran: await evidenceOf(db, batch, locked.session) }]);
   }
-  const pending = { batchId: batch.id, state: "pending" };
-  const scenarios = await db.trial.groupBy({
-    by: ["scenario"],
-    where: pending,
-    orderBy: { scenario: "asc" },
+  const pending = await db.trial.findMany({
+    where: { batchId: batch.id, state: "pending" },
+    orderBy: { position: "asc" },
     take: ABANDONED_AT_ONCE,
   });
-  for (const { scenario } of scenarios)
-    await settle(db, batch, await db.trial.findMany({ where: { ...pending, scenario } }), grade);
-  return scenarios.length < ABANDONED_AT_ONCE;
+  await settle(
+    db,
+    batch,
+    pending.map((trial) => ({ trial, grade })),
+  );
+  return pending.length < ABANDONED_AT_ONCE;
 }
 
 async function advance(work: Work, batch: Batch, plan: BatchPlan, next: Continuation): Promise<void> {
@@ -149,7 +150,7 @@ export function trialHandlers(continuations: Record<string, Continuation>): Reco
       if (grade === "waiting") return;
       if ("nextTurn" in grade) return sendTurn(work, locked, scenario, grade.nextTurn);
       await work.db.session.updateMany({ where: { id: session.id }, data: { status: "terminated" } });
-      await settle(work.db, batch, [trial], grade, await evidenceOf(work.db, batch, locked.session));
+      await settle(work.db, batch, [{ trial, grade, ran: await evidenceOf(work.db, batch, locked.session) }]);
       await advance(work, batch, plan, continuations[batch.kind]!);
     });
   };

@@ -1,6 +1,7 @@
 // Records grades in a locked batch, and keeps the counts of its scenarios and of the whole.
 import type { Db } from "../../platform/database/database";
-import type { Batch, Prisma, Trial } from "../../platform/database/generated/client";
+import type { Batch, BatchScenario, Trial } from "../../platform/database/generated/client";
+import { updateRows, type Table } from "../../platform/database/rows";
 import { record } from "./batch";
 import type { Grade } from "./grade-trial";
 
@@ -41,65 +42,131 @@ function standingOf(trials: Counted[], minPassRate: number): { rank: number; fla
 
 const COLUMNS = { passed: "passed", failed: "failed", error: "errors" } as const;
 
-function increments(
-  grade: Grade,
-  count: number,
-  usage: Usage | undefined,
-): Prisma.BatchUpdateManyMutationInput & Prisma.BatchScenarioUpdateManyMutationInput {
-  const add = (increment: number): { increment: number } => ({ increment });
-  return {
-    [COLUMNS[grade.state]]: add(count),
-    ...(usage && {
-      timed: add(1),
-      latencyMs: add(usage.latencyMs),
-      tokens: add(usage.tokens ?? 0),
-      costUsd: add(usage.costUsd ?? 0),
-      uncounted: add(Number(usage.tokens === null)),
-      unpriced: add(Number(usage.costUsd === null)),
-    }),
-  };
+const countTypes = {
+  passed: "int",
+  failed: "int",
+  errors: "int",
+  timed: "int",
+  latencyMs: "float8",
+  tokens: "float8",
+  costUsd: "float8",
+  uncounted: "int",
+  unpriced: "int",
+};
+
+type Counts = Record<keyof typeof countTypes, number>;
+type Scenario = Omit<BatchScenario, "scenarioJson" | "digest" | "minPassRate" | "planned">;
+
+const scenarioTable: Table<Scenario> = {
+  name: "batch_scenarios",
+  key: ["batchId", "name"],
+  types: {
+    batchId: "text",
+    name: "text",
+    rank: "int",
+    flaky: "bool",
+    judgeDisagrees: "bool",
+    problemJson: "text",
+    ...countTypes,
+  },
+};
+
+const batchTable: Table<Counts & Pick<Batch, "id" | "scenariosPassed" | "scenariosFlaky">> = {
+  name: "batches",
+  key: ["id"],
+  types: { id: "text", scenariosPassed: "int", scenariosFlaky: "int", ...countTypes },
+};
+
+const trialTable: Table<Partial<Omit<Trial, "scenario" | "arm">>> = {
+  name: "trials",
+  key: ["batchId", "position"],
+  types: {
+    batchId: "text",
+    position: "int",
+    state: "text",
+    sessionId: "text",
+    checksJson: "text",
+    judged: "bool",
+    answerHash: "text",
+    skillLoaded: "bool",
+    toolCalls: "int",
+    tokens: "float8",
+    costUsd: "float8",
+    latencyMs: "float8",
+  },
+};
+
+export interface Graded {
+  /** One that is unfinished. */
+  trial: Pick<Trial, "position" | "scenario" | "arm" | "sessionId">;
+  grade: Grade;
+  /** Left out if it never ran. */
+  ran?: { usage: Usage; evidence: object } | undefined;
 }
 
-/** Gives some unfinished trials of one scenario their grade. `usage` and `evidence` are for a single trial that ran. */
-export async function settle(
-  db: Db,
-  batch: Batch,
-  trials: Trial[],
-  grade: Grade,
-  ran?: { usage: Usage; evidence: object },
-): Promise<void> {
-  const { state, checks, judged, answerHash, skillLoaded } = grade;
-  const [batchId, name] = [batch.id, trials[0]!.scenario];
-  await db.trial.updateMany({
-    where: { batchId, position: { in: trials.map(({ position }) => position) } },
-    data: { state, judged, answerHash, skillLoaded, checksJson: JSON.stringify(checks), ...ran?.usage },
-  });
-  const where = { batchId_name: { batchId, name } };
-  const before = await db.batchScenario.findUniqueOrThrow({ where, omit: { scenarioJson: true } });
-  const all = await db.trial.findMany({
-    where: { batchId, scenario: name },
-    select: { state: true, judged: true, answerHash: true },
-  });
-  const standing = standingOf(all, before.minPassRate);
-  const problem = checks.find(({ passed }) => !passed);
-  const isWorst = problem && (before.problemJson === null || (state === "error" && before.errors === 0));
-  const problemJson = isWorst ? JSON.stringify({ ...problem, session_id: trials[0]!.sessionId }) : undefined;
-  const counts = increments(grade, trials.length, ran?.usage);
-  await db.batchScenario.updateMany({ where: { batchId, name }, data: { ...counts, ...standing, problemJson } });
+function count(counts: Counts, { grade, ran }: Graded): void {
+  counts[COLUMNS[grade.state]]++;
+  if (!ran) return;
+  const { latencyMs, tokens, costUsd } = ran.usage;
+  counts.timed++;
+  counts.latencyMs += latencyMs;
+  counts.tokens += tokens ?? 0;
+  counts.costUsd += costUsd ?? 0;
+  counts.uncounted += Number(tokens === null);
+  counts.unpriced += Number(costUsd === null);
+}
 
-  const scenariosPassed = { increment: Number(standing.rank > RANKS.running) - Number(before.rank > RANKS.running) };
-  const scenariosFlaky = { increment: Number(standing.flaky) - Number(before.flaky) };
-  Object.assign(
-    batch,
-    await db.batch.update({ where: { id: batchId }, data: { ...counts, scenariosPassed, scenariosFlaky } }),
+/** A scenario shows its first error, or else its first failure. */
+function noteProblem(scenario: Scenario, { trial, grade: { state, checks } }: Graded): void {
+  const problem = checks.find(({ passed }) => !passed);
+  if (problem && (scenario.problemJson === null || (state === "error" && scenario.errors === 0)))
+    scenario.problemJson = JSON.stringify({ ...problem, session_id: trial.sessionId });
+}
+
+/** Gives trials their grades, in a few queries for all. `batch` must come from `lockBatch`, and its counts move. */
+export async function settle(db: Db, batch: Batch, graded: Graded[]): Promise<void> {
+  if (graded.length === 0) return;
+  const batchId = batch.id;
+  await updateRows(
+    db,
+    trialTable,
+    graded.map(({ trial, grade, ran }) => ({
+      ...trial,
+      ...grade,
+      ...ran?.usage,
+      batchId,
+      checksJson: JSON.stringify(grade.checks),
+    })),
   );
+  const names = { in: [...new Set(graded.map(({ trial }) => trial.scenario))] };
+  const scenarios = await db.batchScenario.findMany({ where: { batchId, name: names }, omit: { scenarioJson: true } });
+  const trials = await db.trial.findMany({
+    where: { batchId, scenario: names },
+    select: { scenario: true, state: true, judged: true, answerHash: true },
+  });
+  for (const scenario of scenarios) {
+    for (const each of graded.filter(({ trial }) => trial.scenario === scenario.name)) {
+      noteProblem(scenario, each);
+      count(scenario, each);
+      count(batch, each);
+    }
+    const standing = standingOf(
+      trials.filter((trial) => trial.scenario === scenario.name),
+      scenario.minPassRate,
+    );
+    batch.scenariosPassed += Number(standing.rank > RANKS.running) - Number(scenario.rank > RANKS.running);
+    batch.scenariosFlaky += Number(standing.flaky) - Number(scenario.flaky);
+    Object.assign(scenario, standing);
+  }
+  await updateRows(db, scenarioTable, scenarios);
+  await updateRows(db, batchTable, [batch]);
   await record(
     db,
     batch,
     "trial.graded",
-    trials.map(({ position, arm, sessionId }) => ({
+    graded.map(({ trial: { position, scenario, arm, sessionId }, grade: { state }, ran }) => ({
       position,
-      scenario: name,
+      scenario,
       arm,
       state,
       session: sessionId,

@@ -36,17 +36,20 @@ export interface Table<Row> {
 }
 
 function arrayElement(value: unknown): string {
-  if (typeof value !== "string") return value instanceof Date ? value.toISOString() : String(value);
+  if (typeof value !== "string") return value instanceof Date ? value.toISOString() : String(value ?? null);
   return `"${value.includes('"') || value.includes("\\") ? value.replace(/["\\]/g, "\\$&") : value}"`;
 }
+
+const arrayOf = (values: unknown[], type: string): Prisma.Sql =>
+  Prisma.sql`${`{${values.map(arrayElement).join()}}`}::text::${Prisma.raw(type)}[]`;
 
 /** The columns of a table, and a query that gives these rows in them. */
 export function selectFrom<Row>({ types }: Table<Row>, rows: Row[]): { columns: string[]; select: Prisma.Sql } {
   const fields = Object.keys(types) as (keyof Row & string)[];
   // One array for each column is far less for the database to parse than an object for each row.
   const arrays = fields.map((field) => {
-    const literal = `{${rows.map((row) => arrayElement(row[field])).join()}}`;
-    return Prisma.sql`unnest(${literal}::text::${Prisma.raw(types[field])}[]) AS ${Prisma.raw(columnOf(field))}`;
+    const values = rows.map((row) => row[field]);
+    return Prisma.sql`unnest(${arrayOf(values, types[field])}) AS ${Prisma.raw(columnOf(field))}`;
   });
   return { columns: fields.map(columnOf), select: Prisma.sql`SELECT ${Prisma.join(arrays)}` };
 }
@@ -72,4 +75,16 @@ export async function saveRows<Row>(db: Db, table: Table<Row>, rows: Row[], stor
     rows.filter((row) => stored.has(row)),
     replace,
   );
+}
+
+/** Sets the table's fields in rows that are there. Naming the first key's values keeps the planner to its index. */
+export async function updateRows<Row>(db: Db, table: Table<Row>, rows: Row[]): Promise<void> {
+  const { columns, select } = selectFrom(table, rows);
+  const first: keyof Row = table.key[0]!;
+  const keys = table.key.map(columnOf);
+  const changes = columns.filter((column) => !keys.includes(column)).map((column) => `${column} = fresh.${column}`);
+  await db.$executeRaw`
+    UPDATE ${Prisma.raw(table.name)} stored SET ${Prisma.raw(changes.join())} FROM (${select}) fresh
+    WHERE ${Prisma.raw(keys.map((key) => `stored.${key} = fresh.${key}`).join(" AND "))}
+      AND stored.${Prisma.raw(keys[0]!)} = ANY(${arrayOf([...new Set(rows.map((row) => row[first]))], table.types[first])})`;
 }

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { oneLine } from "@/lib/text/characters";
 import type { Db } from "../../platform/database/database";
 import { Prisma, type Session } from "../../platform/database/generated/client";
-import { saveRows, selectFrom } from "../../platform/database/rows";
+import { saveRows, updateRows } from "../../platform/database/rows";
 import { Draft, type ReadReceipt } from "./draft";
 import { foldRecord } from "./fold";
 import { foldSpan } from "./fold-span";
@@ -97,11 +97,11 @@ export async function project(
     stored,
   );
   await sortStoredEvents(db, drafts);
-  const sessions = drafts.map(({ session }) => session);
-  const { columns, select } = selectFrom(sessionTable, sessions);
-  await db.$executeRaw`
-    UPDATE sessions SET ${Prisma.raw(columns.map((column) => `${column} = fresh.${column}`).join())}
-    FROM (${select}) fresh WHERE sessions.id = fresh.id AND sessions.id = ANY(${sessions.map(({ id }) => id)}::text[])`;
+  await updateRows(
+    db,
+    sessionTable,
+    drafts.map(({ session }) => session),
+  );
 }
 
 /** Deletes everything that is derived from a session's stream, which must be locked. */
