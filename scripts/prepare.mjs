@@ -65,6 +65,7 @@ async function bundleServer() {
       sdk: "server/runtime/sdk.ts",
       heartbeat: "server/runner/heartbeat.ts",
       "database-worker": "server/platform/database/embedded-worker.ts",
+      "packing-worker": "server/receipts/packing-worker.ts",
       "editor-schemas": "server/cli/project/editor-schemas.ts",
     },
     outdir: "dist",

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import type { ImportResult } from "@/lib/contracts/sessions";
 import { MiB } from "@/lib/limits";
 import type { Context } from "../access/operation";
-import { pack } from "../receipts/packing";
+import { packAll } from "../receipts/pack-all";
 import { interpret } from "../sessions/formats/interpret";
 import { keysOf } from "../sessions/timeline/keys";
 import type { Skipped } from "./json-lines";
@@ -22,6 +22,20 @@ export function* transactionsOf(records: SourceRecord[]): Generator<SourceRecord
   }
 }
 
+async function readAll(records: SourceRecord[]): Promise<void> {
+  for (const [index, record] of records.entries()) {
+    record.reading = interpret(record.type, record.value);
+    record.keys = keysOf(record.reading);
+    if (index % RECORDS_BETWEEN_PAUSES === 0) await setImmediate();
+  }
+}
+
+/** What can be done before a transaction, while the database is free to serve others. */
+async function prepare(records: SourceRecord[]): Promise<void> {
+  const [packed] = await Promise.all([packAll(records.map(({ text }) => text)), readAll(records)]);
+  records.forEach((record, index) => (record.packed = packed[index]));
+}
+
 /** Stores the records of one file or request in short transactions, and keeps count. */
 export class Importing {
   private readonly sessionIds = new Set<string>();
@@ -37,13 +51,7 @@ export class Importing {
     const { services, actor } = this.context;
     this.skip(skipped);
     for (const some of transactionsOf(records)) {
-      // This is done before the transaction, while the database is free to serve others.
-      for (const [index, record] of some.entries()) {
-        record.packed = pack(record.text);
-        record.reading = interpret(record.type, record.value);
-        record.keys = keysOf(record.reading);
-        if (index % RECORDS_BETWEEN_PAUSES === 0) await setImmediate();
-      }
+      await prepare(some);
       const { sessionIds, added, conflicts } = await services.priority.inTurn(() =>
         services.database.transaction((db) => storeRecords(db, actor.workspaceId, this.format, some)),
       );
