@@ -62,7 +62,8 @@ try {
   const costAt = (n: number): number => (times[n + WINDOW / 2 - 1]! - times[n - WINDOW / 2 - 1]!) / WINDOW;
   const ratio = costAt(actions) / costAt(100);
   console.log(`The mean of the ${WINDOW} ${execution} actions around each point:`);
-  for (const n of [100, Math.round(actions / 2), actions]) console.log(`  at ${n}: ${costAt(n).toFixed(1)} ms`);
+  for (const n of new Set([100, Math.round(actions / 2), actions]))
+    console.log(`  at ${n}: ${costAt(n).toFixed(1)} ms`);
   console.log(`Ratio ${ratio.toFixed(2)}; the limit is ${LIMIT}.`);
   if (ratio > LIMIT) process.exitCode = 1;
 } finally {

@@ -27,9 +27,8 @@ import { toEvent } from "./wire";
 
 async function entriesForModel(db: Db, { stream }: LockedRun, events: InputEvent[], sender?: Actor): Promise<Entry[]> {
   const answers = events.some(({ type }) => type === "user.tool_confirmation" || type === "user.custom_tool_result");
-  const calls = answers
-    ? new Conversation((await ledgerSince(db, stream.id, "span.model_request_start")).receipts).calls
-    : [];
+  const receipts = answers ? (await ledgerSince(db, stream.id, "span.model_request_start")).receipts : [];
+  const { calls } = new Conversation(receipts);
   let hasOutcome =
     events.some(({ type }) => type === "user.define_outcome") &&
     (await outcomesIn(db, stream.id)).some((each) => !each.completed_at);
@@ -63,7 +62,12 @@ async function entriesForModel(db: Db, { stream }: LockedRun, events: InputEvent
     }
     if (event.type === "user.tool_confirmation" && sender)
       return entryOf(event.type, { id, ...event, decided_by: { id: sender.principalId, name: sender.name } });
-    return entryOf(event.type, { id, ...event });
+    const approval =
+      event.type === "user.custom_tool_result" &&
+      receipts.find(
+        ({ type, body }) => type === "user.tool_confirmation" && body.tool_use_id === event.custom_tool_use_id,
+      );
+    return entryOf(event.type, { id, ...event, ...(approval && { since_approval_ms: Date.now() - approval.ts }) });
   });
 }
 

@@ -127,6 +127,7 @@ test("a call is checked against its schema, and one that asks first is confirmed
   expect(await reply(confirm(call, "deny", "Not today."))).toBe("Not today.");
 
   call = await ask();
+  await new Promise((resolve) => setTimeout(resolve, 1000));
   expect((await turn(sdk, id, [confirm(call, "allow")])).at(-1).stop_reason.event_ids).toEqual([call.id]);
   expect(await reply(resultFor(call, "snow"))).toBe("snow");
   await expect(sdk.sessions.events.send(id, { events: [resultFor(call, "x")] })).rejects.toMatchObject({ status: 409 });
@@ -134,6 +135,11 @@ test("a call is checked against its schema, and one that asks first is confirmed
     { name: "Denied", preview: "By Admin: Not today." },
     { name: "Allowed", preview: "By Admin." },
   ]);
+  // The wait for a person is not the tool's time.
+  const { data: events } = await api.get(`/v1/sessions/${id}/timeline`);
+  const [denied, allowed] = events.filter(({ kind }) => kind === "tool").slice(-2);
+  expect(denied.duration_ms).toBe(0);
+  expect(allowed.at >= events.find(({ name }) => name === "Allowed").at).toBe(true);
 });
 
 test("an interrupt ends a reply or a wait, and a message sent during a turn is queued", async () => {

@@ -17,7 +17,8 @@ export type Fact = { witness?: number } & (
   | { kind: "user" | "assistant" | "thinking" | "note" | "compaction" | "error" | "span"; name?: string; body: Body }
   | { kind: "tool_call"; callId: string; name: string; input: unknown }
   // A call that a person `refused` has failed as far as the model knows, though nothing went wrong.
-  | { kind: "tool_result"; callId: string; failed: boolean; refused?: boolean; body: Body }
+  // `durationMs` is for a call that did not begin when it was asked for.
+  | { kind: "tool_result"; callId: string; failed: boolean; refused?: boolean; durationMs?: number; body: Body }
 );
 
 /** The place of a span in its trace. Times are epoch milliseconds. */

@@ -81,7 +81,17 @@ function factsOf(type: string, body: JsonObject): Fact[] {
     case "user.custom_tool_result": {
       const callId = stringOr(body.tool_use_id ?? body.mcp_tool_use_id ?? body.custom_tool_use_id, "");
       const [failed, refused] = [body.is_error === true, body.denied === true];
-      return [{ kind: "tool_result", callId, failed, refused, body: contentOf(body) }];
+      const took = refused ? 0 : (body.duration_ms ?? body.since_approval_ms);
+      return [
+        {
+          kind: "tool_result",
+          callId,
+          failed,
+          refused,
+          ...(typeof took === "number" && { durationMs: took }),
+          body: contentOf(body),
+        },
+      ];
     }
     case "user.define_outcome":
       return [note("Outcome", `${textOf(body.description)}\n\nRubric: ${textOf(objectOr(body.rubric).content)}`)];

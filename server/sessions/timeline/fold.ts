@@ -38,6 +38,7 @@ function addResult(draft: Draft, fact: Fact & { kind: "tool_result" }, origin: O
     return draft.add({ ...origin, ...shown, kind: "note", name: "Another result", preview: previewOfResult(fact) });
   draft.change(event, {
     ...shown,
+    ...(fact.durationMs !== undefined && { at: Math.max(event.at, origin.at - fact.durationMs) }),
     resultSeq: origin.seq,
     resultPart: origin.part,
     resultAt: origin.at,
