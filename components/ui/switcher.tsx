@@ -11,7 +11,7 @@ interface SwitcherProps<Value> {
 /** Chooses one of a few views. */
 export function Switcher<Value extends string>({ label, value, options, onChange }: SwitcherProps<Value>): ReactNode {
   return (
-    <div role="group" aria-label={label} className="flex max-w-full shrink-0 gap-0.5 overflow-x-auto">
+    <div role="group" aria-label={label} className="flex max-w-full shrink-0 flex-wrap gap-0.5">
       {options.map((option) => (
         <button
           key={option.value}

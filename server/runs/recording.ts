@@ -35,7 +35,7 @@ export function hasArguments(input: unknown, wanted: Record<string, unknown> = {
  * One call can have several results, such as an edit that fails until the file has been read. A later result is
  * given only once the calls that succeeded in between have been made or, if there were none, the earlier tries.
  */
-export function fixturesFrom(calls: ToolCall[]): Fixture[] {
+function fixturesFrom(calls: ToolCall[]): Fixture[] {
   const fixtures: Fixture[] = [];
   const earlier = new Map<string, { index: number; count: number }>();
   for (const call of calls) {

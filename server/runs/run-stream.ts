@@ -35,7 +35,7 @@ export async function lockRun(db: Db, { streamId, ...run }: FoundRun): Promise<L
   return { ...(await lockSessions(db, [streamId])).get(streamId)!, run };
 }
 
-export function newRunId(): string {
+function newRunId(): string {
   return `run_${Date.now().toString(36)}_${newId("").slice(-8)}`;
 }
 

@@ -18,7 +18,7 @@ export async function finishRebuilding({ database, priority }: Services, streamI
   }
 }
 
-export async function rebuildSession(services: Services, streamId: number): Promise<number> {
+async function rebuildSession(services: Services, streamId: number): Promise<number> {
   await services.database.transaction(async (db) =>
     clearDerived(db, (await lockSessions(db, [streamId])).get(streamId)!.session),
   );

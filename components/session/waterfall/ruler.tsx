@@ -4,7 +4,7 @@ import { Time } from "../../ui/time";
 import type { Gap, TimeScale } from "./time-scale";
 import type { Zoom } from "./use-zoom";
 
-export const percent = (share: number): string => `${100 * share}%`;
+const percent = (share: number): string => `${100 * share}%`;
 
 /** The left and width of a stretch, cut to the screen so that deep zoom makes nothing huge. */
 export function boxOf(from: number, to: number): { left: string; width: string } {

@@ -54,7 +54,7 @@ export function selectFrom<Row>({ types }: Table<Row>, rows: Row[]): { columns: 
   return { columns: fields.map(columnOf), select: Prisma.sql`SELECT ${Prisma.join(arrays)}` };
 }
 
-export async function insertRows<Row>(db: Db, table: Table<Row>, rows: Row[], then = ""): Promise<void> {
+async function insertRows<Row>(db: Db, table: Table<Row>, rows: Row[], then = ""): Promise<void> {
   if (rows.length === 0) return;
   const { columns, select } = selectFrom(table, rows);
   await db.$executeRaw`INSERT INTO ${Prisma.raw(`${table.name} (${columns.join()})`)} ${select} ${Prisma.raw(then)}`;

@@ -1,6 +1,6 @@
 import { isObject, printJson, type JsonObject } from "@/lib/text/json";
 import { bodyOf, type Body, type Fact, type Image, type Reading } from "./reading";
-import { objectOr, stringOr, tokenCount } from "./values";
+import { anthropicTokens, objectOr, stringOr } from "./values";
 
 export function blocksOf(content: unknown): JsonObject[] {
   if (content === undefined || content === null) return [];
@@ -99,22 +99,10 @@ function modelCallOf(record: JsonObject, message: JsonObject): Reading["modelCal
   const id = message.id ?? record.requestId ?? record.uuid;
   // Claude Code writes its own error messages under this name. No model was called.
   if (typeof id !== "string" || message.model === "<synthetic>") return undefined;
-  const usage = objectOr(message.usage);
-  const count = (name: string): number | null => tokenCount(usage[name]);
-  const [uncached, read, written] = [
-    count("input_tokens"),
-    count("cache_read_input_tokens"),
-    count("cache_creation_input_tokens"),
-  ];
   return {
     id,
     model: typeof message.model === "string" ? message.model : null,
-    tokens: {
-      input_tokens: uncached === null ? null : uncached + (read ?? 0) + (written ?? 0),
-      cache_read_tokens: read,
-      cache_write_tokens: written,
-      output_tokens: count("output_tokens"),
-    },
+    tokens: anthropicTokens(message.usage),
   };
 }
 

@@ -5,7 +5,7 @@ import { printJson, type JsonObject } from "@/lib/text/json";
 import { blocksOf, joinBlocks } from "./claude-code";
 import { commandFacts } from "./command";
 import { bodyOf, type Body, type Fact, type Reading } from "./reading";
-import { objectOr, stringOr, textOf, tokenCount } from "./values";
+import { anthropicTokens, objectOr, stringOr, textOf } from "./values";
 
 const contentOf = ({ content }: JsonObject): Body => joinBlocks(blocksOf(content));
 const note = (name: string, text: unknown): Fact => ({ kind: "note", name, body: bodyOf(textOf(text)) });
@@ -13,22 +13,11 @@ const error = (name: string, text: unknown): Fact => ({ kind: "error", name, bod
 
 function modelCallOf(id: unknown, { model, model_usage, cost_usd }: JsonObject): Reading["modelCall"] {
   if (typeof id !== "string") return undefined;
-  const count = (name: string): number | null => tokenCount(objectOr(model_usage)[name]);
-  const [uncached, read, written] = [
-    count("input_tokens"),
-    count("cache_read_input_tokens"),
-    count("cache_creation_input_tokens"),
-  ];
   return {
     id,
     model: stringOr(model, "") || null,
     costUsd: typeof cost_usd === "number" ? cost_usd : null,
-    tokens: {
-      input_tokens: uncached === null ? null : uncached + (read ?? 0) + (written ?? 0),
-      cache_read_tokens: read,
-      cache_write_tokens: written,
-      output_tokens: count("output_tokens"),
-    },
+    tokens: anthropicTokens(model_usage),
   };
 }
 

@@ -1,5 +1,6 @@
 // Outside records may hold any value in any field.
 import { LosslessNumber } from "lossless-json";
+import type { Tokens } from "@/lib/contracts/sessions";
 import { limits } from "@/lib/limits";
 import { isObject, parseJson, printJson, scanJson, type JsonObject } from "@/lib/text/json";
 
@@ -16,6 +17,22 @@ export function textOf(value: unknown): string {
 export function tokenCount(value: unknown): number | null {
   const count = typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value;
   return typeof count === "number" && Number.isInteger(count) && count >= 0 && count < 1e12 ? count : null;
+}
+
+/** Anthropic counts cached input apart from the rest. Docket's input includes it. */
+export function anthropicTokens(usage: unknown): Tokens {
+  const count = (name: string): number | null => tokenCount(objectOr(usage)[name]);
+  const [uncached, read, written] = [
+    count("input_tokens"),
+    count("cache_read_input_tokens"),
+    count("cache_creation_input_tokens"),
+  ];
+  return {
+    input_tokens: uncached === null ? null : uncached + (read ?? 0) + (written ?? 0),
+    cache_read_tokens: read,
+    cache_write_tokens: written,
+    output_tokens: count("output_tokens"),
+  };
 }
 
 export const dollars = (value: unknown): number | undefined => {
