@@ -1,8 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { startServer } from "../api/server";
 import { readSettings } from "../platform/settings";
 import { postgres } from "../testing/folders";
-import { client, noPages, useServer } from "../testing/harness";
+import { client, startWithoutPages, useServer } from "../testing/harness";
 import { message, says, useModel } from "../testing/model";
 import { hardWonSession, Transcript } from "../testing/transcripts";
 
@@ -93,7 +92,7 @@ describe.runIf(postgres)("on another process", () => {
   test("a stream carries the reply as it is written, and ends when its key is removed", async ({ onTestFinished }) => {
     const { databaseUrl, dataDir } = docket.server.services.settings;
     const settings = readSettings({ DATABASE_URL: databaseUrl, DOCKET_DATA_DIR: dataDir, PORT: "0" });
-    const second = await startServer({ ...settings, runsJobs: false }, noPages);
+    const second = await startWithoutPages({ ...settings, runsJobs: false });
     onTestFinished(second.close);
     const api = await docket.workspace();
     await model.serve(api, () => says("Hello from afar"));

@@ -5,7 +5,7 @@ import { getRequestListener } from "@hono/node-server";
 import { needsSetup, setUpFromSettings, setupToken } from "../access/setup";
 import { newSecret } from "../platform/crypto";
 import { announceLocalServer } from "../platform/local-server";
-import { openServices, type Services } from "../platform/services";
+import type { Services } from "../platform/services";
 import type { Settings } from "../platform/settings";
 import { superviseExample } from "../runs/example";
 import { createApp, isApiPath } from "./app";
@@ -22,8 +22,8 @@ export interface RunningServer {
 
 export interface ServerParts {
   loadPages(url: URL, settings: Settings): Promise<RequestListener>;
-  /** Called when another process has taken the embedded database. */
-  onLost(error: Error): void;
+  /** From `openServices`. The server closes them. */
+  opening: Promise<Services>;
 }
 
 const DRAIN_MS = 20_000;
@@ -46,7 +46,7 @@ async function drain(server: http.Server): Promise<void> {
   clearTimeout(deadline);
 }
 
-export async function startServer(settings: Settings, { loadPages, onLost }: ServerParts): Promise<RunningServer> {
+export async function startServer(settings: Settings, { loadPages, opening }: ServerParts): Promise<RunningServer> {
   // A large upload over a slow link may take longer than Node's five minutes.
   // A proxy may reuse a connection for a minute, and gives a 502 if it is closed under it.
   const server = http.createServer({ requestTimeout: 60 * 60 * 1000, keepAliveTimeout: 65_000 });
@@ -55,8 +55,7 @@ export async function startServer(settings: Settings, { loadPages, onLost }: Ser
   let handle: RequestListener = (...request) => void early.push(request);
   server.on("request", (request, response) => handle(request, response));
 
-  // The pages load while the database starts in its own thread. If both fail, the database's reason is the one given.
-  const opening = openServices(settings, onLost);
+  // If both fail, the database's reason is the one given.
   const loading = listen(server, settings).then(async (url) => ({
     url: url.origin,
     pages: await loadPages(url, settings),

@@ -5,11 +5,10 @@ import path from "node:path";
 import { text } from "node:stream/consumers";
 import { afterEach, describe, expect, test } from "vitest";
 import { signInWithPassword } from "../access/sign-in";
-import { startServer } from "../api/server";
 import { EMBEDDED_VERSION } from "../platform/database/embedded-engine";
 import { readSettings } from "../platform/settings";
 import { databaseSettings, dataFolder, postgres, scratchFolder } from "../testing/folders";
-import { ADMIN_SETTINGS, client, noPages, startApi } from "../testing/harness";
+import { ADMIN_SETTINGS, client, startWithoutPages, startApi } from "../testing/harness";
 import { sql } from "../testing/postgres";
 import { runDocket, spawnDocket } from "../testing/processes";
 import { hardWonSession } from "../testing/transcripts";
@@ -48,7 +47,7 @@ test("other secrets are refused by name, until they are adopted", async () => {
   const other = { ...place, DOCKET_SECRET: "another secret, which is long enough" };
   await expect(startApi(other)).rejects.toThrow(/other secrets.*Copy secret from.*set DOCKET_SECRET\./);
   const adopting = { ...readSettings({ ...other, PORT: "0" }), adoptSecrets: true };
-  await (await startServer(adopting, noPages)).close();
+  await (await startWithoutPages(adopting)).close();
   await expect(startApi(place)).rejects.toThrow(/other secrets/);
 });
 
@@ -110,7 +109,7 @@ test("a worker needs PostgreSQL", async () => {
 });
 
 describe.runIf(postgres)("several processes on PostgreSQL", () => {
-  const webOnly = (env) => startServer({ ...readSettings({ ...env, PORT: "0" }), runsJobs: false }, noPages);
+  const webOnly = (env) => startWithoutPages({ ...readSettings({ ...env, PORT: "0" }), runsJobs: false });
 
   function worker(env) {
     const { child, output, ended } = spawnDocket(["worker"], env);

@@ -1,6 +1,3 @@
-import { startJobs } from "../api/jobs";
-import { loadPages } from "../api/pages";
-import { startServer } from "../api/server";
 import { log } from "../platform/log";
 import { openServices } from "../platform/services";
 import { readSettings, type Settings } from "../platform/settings";
@@ -35,7 +32,11 @@ export async function serve({ jobs, adoptSecrets = false }: { jobs: boolean; ado
   console.log(
     `Opening ${settings.databaseUrl ? "the PostgreSQL database" : `the database in ${settings.dataDir}`} and migrating…`,
   );
-  const server = await startServer(settings, { loadPages, onLost });
+  // The database starts in its own thread while the rest of the code loads. `startServer` reports its failure.
+  const opening = openServices(settings, onLost);
+  opening.catch(() => {});
+  const [{ startServer }, { loadPages }] = await Promise.all([import("../api/server"), import("../api/pages")]);
+  const server = await startServer(settings, { opening, loadPages });
   closeOnSignal(server.close);
   console.log(`\nDocket is running at ${server.url}`);
   if (server.setupUrl) console.log(`\nCreate the admin with this one-time link:\n\n  ${server.setupUrl}\n`);
@@ -44,6 +45,7 @@ export async function serve({ jobs, adoptSecrets = false }: { jobs: boolean; ado
 export async function work(): Promise<void> {
   const settings = readSettings();
   refuseEmbedded(settings, "A worker");
+  const { startJobs } = await import("../api/jobs");
   const services = await openServices(settings, onLost);
   const stopJobs = await startJobs(services).catch(async (error: unknown) => {
     await services.close();

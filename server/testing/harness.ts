@@ -4,6 +4,7 @@ import { permissionNames, permissionsOf } from "@/lib/roles";
 import { storeKey } from "../access/keys";
 import { createWorkspace } from "../access/setup";
 import { startServer } from "../api/server";
+import { openServices } from "../platform/services";
 import { readSettings } from "../platform/settings";
 import { databaseSettings } from "./folders";
 
@@ -42,10 +43,11 @@ export const ADMIN_SETTINGS = {
   DOCKET_API_KEY: "test-key-of-the-first-admin-0123456789",
 };
 
-export const noPages = {
-  loadPages: async () => (_, response) => response.writeHead(404).end(),
-  onLost: console.error,
-};
+export const startWithoutPages = (settings) =>
+  startServer(settings, {
+    loadPages: async () => (_, response) => response.writeHead(404).end(),
+    opening: openServices(settings, console.error),
+  });
 
 /** The real API on a real database. Its pages are the browser tests' business. */
 export async function startApi(env = {}) {
@@ -55,7 +57,7 @@ export async function startApi(env = {}) {
     DOCKET_LOG_LEVEL: "error",
     ...env,
   });
-  return startServer(settings, noPages);
+  return startWithoutPages(settings);
 }
 
 /** One server for a test file, with a fresh workspace for each test that asks. */
