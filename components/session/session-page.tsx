@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import type { ReactNode } from "react";
+import { useDeferredValue, type ReactNode } from "react";
 import type { Session } from "@/lib/contracts/sessions";
 import { api, client, queryClient } from "../api/client";
 import { usePreloaded, type Preloaded } from "../api/use-preloaded";
@@ -76,6 +76,8 @@ function LoadedSession({ session }: { session: Session }): ReactNode {
     { label: "Close the details", keys: "escape", blocked: !detail, run: () => selection.showView(view) },
   ]);
 
+  // The list is what a link is opened for, so it is drawn first.
+  const hasDrawnList = useDeferredValue(true, false);
   const coversList = detail !== undefined || view === "overview";
   return (
     <>
@@ -129,7 +131,7 @@ function LoadedSession({ session }: { session: Session }): ReactNode {
             !coversList && (view === "waterfall" ? "hidden" : "max-lg:hidden"),
           )}
         >
-          {detail ?? <Overview session={session} />}
+          {detail ?? (hasDrawnList && <Overview session={session} />)}
         </div>
       </div>
     </>

@@ -51,9 +51,11 @@ export async function startServer(settings: Settings, { loadPages, opening }: Se
   // A proxy may reuse a connection for a minute, and gives a 502 if it is closed under it.
   const server = http.createServer({ requestTimeout: 60 * 60 * 1000, keepAliveTimeout: 65_000 });
   // Requests that arrive early wait, so the first healthy answer means ready.
-  const early: Parameters<RequestListener>[] = [];
-  let handle: RequestListener = (...request) => void early.push(request);
-  server.on("request", (request, response) => handle(request, response));
+  let beginServing: (handle: RequestListener) => void;
+  const ready = new Promise<RequestListener>((resolve) => (beginServing = resolve));
+  server.on("request", (request, response) => {
+    ready.then((handle) => handle(request, response)).catch(() => response.destroy());
+  });
 
   // If both fail, the database's reason is the one given.
   const loading = listen(server, settings).then(async (url) => ({
@@ -86,8 +88,7 @@ export async function startServer(settings: Settings, { loadPages, opening }: Se
     const localKey = newSecret();
     const api = getRequestListener(createApp({ services, localKey }).fetch, { overrideGlobalObjects: false });
     withdraw = announceLocalServer(settings.dataDir, { url, key: localKey, pid: process.pid });
-    handle = (request, response) => void (isApiPath(request.url ?? "") ? api : pages)(request, response);
-    for (const request of early.splice(0)) handle(...request);
+    beginServing!((request, response) => (isApiPath(request.url ?? "") ? api : pages)(request, response));
     stopExample = superviseExample(services, url);
     const setupUrl = (await needsSetup(services.database.db))
       ? `${settings.publicUrl ?? url}/setup/${setupToken(services)}`
