@@ -1,4 +1,4 @@
-import { lintSource } from "@secretlint/core";
+import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import { expect, test, vi } from "vitest";
 import { OPEN_STATUSES } from "@/lib/proposal-statuses";
 import { useServer } from "../../testing/harness";
@@ -8,8 +8,6 @@ import { mergeProposal } from "../git/merge";
 import { listQueue } from "./queue";
 import { waiveFinding } from "./scan";
 import { scanText } from "./scan-rules";
-
-vi.mock("@secretlint/core", { spy: true });
 
 const docket = useServer();
 
@@ -80,7 +78,10 @@ test("C27: a quoted phrase can be waived, a key cannot, and a failed scan blocks
   await expect(asPerson(docket, api, waiveFinding, waiver(leaky, secret))).rejects.toThrow(/cannot be waived/);
   expect((await submit(api, leaky, source)).body.error.message).toMatch(/secret on line 6/);
 
-  lintSource.mockRejectedValueOnce(new Error("A rule is misconfigured"));
+  const scanner = rules.find(({ meta }) => meta.type === "scanner");
+  vi.spyOn(scanner, "create").mockImplementationOnce(() => {
+    throw new Error("A rule is misconfigured");
+  });
   expect((await submit(api, warning, source)).body.error.message).toMatch(/The scan failed/);
   expect((await submit(api, warning, source)).status).toBe(200);
 });
