@@ -89,7 +89,7 @@ test("an edit of a proposal is checked, outlasts a reload and becomes a revision
   const text = page.getByRole("textbox", { name: "SKILL.md" });
   await text.fill("---\nname: Bad Name\ndescription: Pushes a new branch.\n---\nSet the upstream.");
   await page.keyboard.press("ControlOrMeta+s");
-  await expect(page.getByText("`name` must be")).toBeVisible();
+  await expect(page.getByText("name must be")).toBeVisible();
   await checkScreen(page, "proposal-edit");
   await page.reload();
   await expect(text).toContainText("Bad Name");

@@ -42,7 +42,7 @@ export function CancelTrials({ id, needs }: { id: string; needs: Permission }): 
     <Button
       look="danger"
       icon={Square}
-      hint="Unfinished trials count as errors"
+      hint="No unfinished trial counts as passed"
       blocked={blocked}
       busy={cancel.isPending || cancel.isSuccess}
       onClick={run}

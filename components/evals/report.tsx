@@ -34,7 +34,7 @@ function Verdict({ evaluation, className }: { evaluation: Followed; className: s
       </div>
       {verdict === "running" && <TrialBar trials={trials} />}
       <Waiting {...evaluation} />
-      {stopped && <Notice tone="warn">{stopped} Trials that had not finished count as errors.</Notice>}
+      {stopped && <Notice tone="warn">{stopped} No unfinished trial counts as passed.</Notice>}
       <p className="max-w-4xl">{evaluation.trust_statement}</p>
       <div className="flex flex-wrap items-center gap-x-4 text-xs text-muted tabular-nums">
         <span className="flex items-center gap-1">

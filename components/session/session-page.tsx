@@ -91,6 +91,7 @@ function LoadedSession({ session }: { session: Session }): ReactNode {
         <Switcher
           label="View"
           value={view}
+          tight={views.length > 4}
           onChange={showView}
           options={(
             [

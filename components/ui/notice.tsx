@@ -13,6 +13,10 @@ interface NoticeProps {
   children: ReactNode;
 }
 
+/** The server's messages set commands and names in backticks, as the CLI prints them. */
+const withCode = (text: string): ReactNode =>
+  text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part));
+
 export function Notice({ tone, banner, actions, children }: NoticeProps): ReactNode {
   const Icon = ICONS[tone];
   return (
@@ -26,7 +30,9 @@ export function Notice({ tone, banner, actions, children }: NoticeProps): ReactN
     >
       <div className="flex min-w-0 flex-1 basis-64 gap-2">
         <Icon className="mt-0.5" />
-        <div className="min-w-0 wrap-anywhere text-ink">{children}</div>
+        <div className="min-w-0 wrap-anywhere text-ink">
+          {typeof children === "string" ? withCode(children) : children}
+        </div>
       </div>
       {actions && <div className="flex flex-wrap gap-2 text-ink">{actions}</div>}
     </div>

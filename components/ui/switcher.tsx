@@ -5,11 +5,19 @@ interface SwitcherProps<Value> {
   label: string;
   value: Value;
   options: { value: Value; label: string; count?: number | undefined; className?: string }[];
+  /** On a phone, leaves out the counts to fit one line. */
+  tight?: boolean;
   onChange(value: NoInfer<Value>): void;
 }
 
 /** Chooses one of a few views. */
-export function Switcher<Value extends string>({ label, value, options, onChange }: SwitcherProps<Value>): ReactNode {
+export function Switcher<Value extends string>({
+  label,
+  value,
+  options,
+  tight,
+  onChange,
+}: SwitcherProps<Value>): ReactNode {
   return (
     <div role="group" aria-label={label} className="flex max-w-full shrink-0 flex-wrap gap-0.5">
       {options.map((option) => (
@@ -20,6 +28,7 @@ export function Switcher<Value extends string>({ label, value, options, onChange
           onClick={() => onChange(option.value)}
           className={clsx(
             "h-7 rounded-md px-2.5 text-xs font-medium whitespace-nowrap text-muted hover:text-ink aria-pressed:bg-selected aria-pressed:text-ink",
+            tight && "max-sm:px-1.5 max-sm:*:hidden",
             option.className,
           )}
         >

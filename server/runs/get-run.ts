@@ -61,7 +61,9 @@ async function standingOf(db: Db, session: Session, run: FoundRun, count: number
     return {
       state: "waiting",
       explanation:
-        run.harness === MODEL ? "The agent is waiting for an answer to a tool call." : sentence(`The run is ${reason}`),
+        run.harness === MODEL
+          ? "The agent is waiting for an answer to a tool call."
+          : sentence(`The run is ${reason.replace("a correlated response to human action", "a person to answer")}`),
     };
   }
   if (run.harness !== MODEL) return { state: "completed", explanation: "The run stopped because its goal was met." };
