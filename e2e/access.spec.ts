@@ -77,7 +77,7 @@ test("single sign-on admits only invited people with a verified address, until t
 test("a person has several workspaces, every tab follows a switch, and each has its own audit log", async ({
   browser,
 }) => {
-  await post("/v1/agents", { name: "First’s agent", model: "primary" });
+  const { id } = await post("/v1/agents", { name: "First’s agent", model: "primary" });
   const page = await visit(browser, "/agents", admin);
   await expect(page.getByText("First’s agent")).toBeVisible();
   const tab = await page.context().newPage();
@@ -125,6 +125,14 @@ test("a person has several workspaces, every tab follows a switch, and each has 
     await button(theirs, /Research/).click();
     await theirs.getByRole("menuitem", { name: "Docket" }).click();
     await expect(theirs.getByText("First’s agent")).toBeVisible();
+  });
+
+  await test.step("a link into the other workspace offers to look there", async () => {
+    await page.goto(`/agents/${id}`);
+    await expect(page.getByText(`There is no agent ${id} in this workspace.`)).toBeVisible();
+    await checkScreen(page, "not-found");
+    await button(page, "Look in Docket").click();
+    await expect(page.getByRole("heading", { name: "First’s agent" })).toBeVisible();
   });
 });
 

@@ -53,3 +53,32 @@ test("scripts are sent compressed and cached for good, and a missing one is not"
     expect([status, headers.get("cache-control")]).toEqual([404, null]);
   }
 });
+
+test("a run’s state comes with its rows", async ({ page, api }) => {
+  const { id: agent } = await api.agent("", { harness: "nobody-runs-this" });
+  const initial_events = [{ type: "user.message", content: [{ type: "text", text: "Begin" }] }];
+  const { id } = await api.post("/v1/sessions", { agent, initial_events });
+  await page.route("**/api/trpc/*", () => {});
+  await page.goto(`/sessions/${id}`);
+  await expect(page.getByRole("status", { name: "State of the run" })).toContainText("Waiting for a runner");
+});
+
+test("going back to a list finds the place where it was left", async ({ page, api }) => {
+  for (let n = 0; n < 30; n++) await api.import(new Transcript().user(`Listed ${n}`));
+  await page.goto("/sessions?title=Listed");
+  const list = region(page, "Sessions");
+  await list.evaluate((element) => element.scrollTo({ top: 400 }));
+  await list.locator('[data-index="15"] a').click();
+  await expect(region(page, "Timeline")).toBeVisible();
+  await page.goBack();
+  await expect.poll(() => list.evaluate(({ scrollTop }) => scrollTop)).toBe(400);
+  await expect(list.locator('[data-index="24"]')).toBeInViewport();
+});
+
+test("a failed edit shows its error before the change", async ({ page, api }) => {
+  const edit = { file_path: "/a.ts", old_string: "old\n".repeat(80), new_string: "new\n".repeat(80) };
+  const id = await api.import(new Transcript().user("Edit").call("Edit", edit, "It has not been read.", true));
+  await page.goto(`/sessions/${id}?event=1`);
+  await expect(page.getByRole("heading", { name: "Error" })).toBeInViewport();
+  await expect(page.getByRole("heading", { name: "Change" })).toBeInViewport();
+});

@@ -15,6 +15,9 @@ test("a server keeps to loopback and to its folder, and what it acknowledged out
     const second = await runDocket(["serve"], env);
     expect(second.code).toBe(1);
     expect(second.stderr).toContain(`Another Docket server is using the data folder ${first.folder}.`);
+    expect(second.stderr).toContain(`It is at ${first.url}.`);
+    const onFile = await runDocket(["serve"], { ...env, DOCKET_DATA_DIR: `${first.folder}/server.json` });
+    expect(onFile.stderr).toContain("server.json is a file.");
 
     expect((await runDocket(["agent", "create", "--name", "Survivor"], env)).code).toBe(0);
     first.child.kill("SIGKILL");

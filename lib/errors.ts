@@ -29,8 +29,11 @@ export class DocketError extends Error {
   }
 }
 
+/** Ends the message for something that another workspace may have. */
+export const NOT_HERE = "in this workspace.";
+
 export function notFound(what: string, id: string | number): DocketError {
-  return new DocketError("not_found", `There is no ${what} ${id} in this workspace.`);
+  return new DocketError("not_found", `There is no ${what} ${id} ${NOT_HERE}`);
 }
 
 export function messageOf(error: unknown): string {

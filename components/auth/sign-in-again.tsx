@@ -20,7 +20,7 @@ export function SignInAgain(): ReactNode {
   return (
     <FormDialog
       title="Sign in again"
-      description="Your sign-in has ended. Anything that you were writing is kept."
+      description="Your sign-in has ended, or an admin has removed your access. Anything that you were writing is kept."
       action="Sign in"
       submission={submission}
       onSubmit={(value) => submission.mutate({ email: value("email"), password: value("password") })}

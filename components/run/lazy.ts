@@ -2,7 +2,6 @@ import dynamic from "next/dynamic";
 import { Loading } from "../ui/states";
 
 /** An imported session, and an agent that is only being edited, load none of these. */
-export const LazyRunBar = dynamic(() => import("./run-bar").then((module) => module.RunBar), { ssr: false });
 export const LazyRunFacts = dynamic(() => import("./run-facts").then((module) => module.RunFacts), { ssr: false });
 export const LazyReceiptSteps = dynamic(() => import("./receipt-steps").then((module) => module.ReceiptSteps), {
   ssr: false,

@@ -1,5 +1,6 @@
 "use client";
 
+import { skipToken, useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { useDeferredValue, type ReactNode } from "react";
 import type { Session } from "@/lib/contracts/sessions";
@@ -7,7 +8,8 @@ import { api, client, queryClient } from "../api/client";
 import { usePreloaded, type Preloaded } from "../api/use-preloaded";
 import { AddScenario } from "../evals/add-scenario";
 import { RunBadges } from "../run/badges";
-import { LazyChat, LazyReceiptSteps, LazyRunBar, LazyTrace } from "../run/lazy";
+import { LazyChat, LazyReceiptSteps, LazyTrace } from "../run/lazy";
+import { RunBar } from "../run/run-bar";
 import { titleOf } from "../sessions/session-links";
 import { useCommands } from "../ui/commands";
 import { PageHeader, Toolbar } from "../ui/page";
@@ -86,7 +88,7 @@ function LoadedSession({ session }: { session: Session }): ReactNode {
         <DraftSkill session={session} />
         <SessionMenu session={session} />
       </PageHeader>
-      {session.run && <LazyRunBar session={session} selection={selection} />}
+      {session.run && <RunBar session={session} selection={selection} />}
       <Toolbar>
         <Switcher
           label="View"
@@ -141,7 +143,9 @@ function LoadedSession({ session }: { session: Session }): ReactNode {
 
 function FetchedSession({ id }: { id: string }): ReactNode {
   const query = useSession(id);
-  if (query.data) return <LoadedSession key={id} session={query.data} />;
+  // A run's state stands above its rows, and would push them down if it came later.
+  const run = useQuery(api.runs.get.queryOptions(query.data?.run ? { id: query.data.id } : skipToken));
+  if (query.data && (!query.data.run || run.isFetched)) return <LoadedSession key={id} session={query.data} />;
   return (
     <>
       <PageHeader parent={parent} title="Session" />
@@ -151,8 +155,9 @@ function FetchedSession({ id }: { id: string }): ReactNode {
 }
 
 export function SessionPage({ id, first }: { id: string; first: Preloaded<FirstScreen> }): ReactNode {
-  const isReady = usePreloaded(first, ({ session, events, outline }) => {
+  const isReady = usePreloaded(first, ({ session, run, events, outline }) => {
     queryClient.setQueryData(api.sessions.get.queryKey({ id }), session);
+    if (run) queryClient.setQueryData(api.runs.get.queryKey({ id: session.id }), run);
     rememberFirstEvents(session.id, events);
     rememberFirstOutline(session.id, outline);
   });

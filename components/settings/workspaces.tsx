@@ -1,10 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { toast } from "sonner";
-import { api, client } from "../api/client";
+import { api } from "../api/client";
 import { useRefusal, useViewer } from "../api/viewer";
-import { enterWorkspace } from "../auth/workspace-change";
+import { enterWorkspace, openWorkspace } from "../auth/workspace-change";
 import { Avatar } from "../ui/avatar";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
@@ -12,12 +11,8 @@ import { TextField } from "../ui/fields";
 import { FormDialog } from "../ui/form";
 import { Group, rowClass, RowText } from "./group";
 
-export function openWorkspace(id: string): void {
-  client.workspaces.open.mutate({ id }).then(enterWorkspace, ({ message }: Error) => toast.error(message));
-}
-
 export function NewWorkspace({ onClose }: { onClose(): void }): ReactNode {
-  const create = useMutation(api.workspaces.create.mutationOptions({ onSuccess: enterWorkspace }));
+  const create = useMutation(api.workspaces.create.mutationOptions({ onSuccess: () => enterWorkspace() }));
   return (
     <FormDialog
       title="New workspace"

@@ -1,8 +1,8 @@
 import { Building2, Check, ChevronsUpDown, Plus } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
 import { useRefusal, useViewer } from "../api/viewer";
-import { followWorkspace } from "../auth/workspace-change";
-import { NewWorkspace, openWorkspace } from "../settings/workspaces";
+import { followWorkspace, openWorkspace } from "../auth/workspace-change";
+import { NewWorkspace } from "../settings/workspaces";
 import { useCommands } from "../ui/commands";
 import { Menu } from "../ui/menu";
 

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import Link from "next/link";
-import { useRef, useState, type ReactNode } from "react";
+import { useLayoutEffect, useRef, useState, type ReactNode } from "react";
 import type { Pages } from "../api/use-pages";
 import { Button } from "./button";
 import { Notice } from "./notice";
@@ -72,11 +72,21 @@ export function LinkList<Item>({
 }: ListProps<Item> & { hrefOf(item: Item): string }): ReactNode {
   const frame = useRef<HTMLDivElement>(null);
   const [current, setCurrent] = useState<number | null>(null);
+  const scroller = (): HTMLElement | null | undefined => frame.current?.querySelector("section");
   const goTo = (index: number): void => {
     const link = frame.current?.querySelector<HTMLElement>(`[data-index="${index}"] a`);
-    (link ?? frame.current?.querySelector("section"))?.focus({ preventScroll: true });
+    (link ?? scroller())?.focus({ preventScroll: true });
     setCurrent(index);
   };
+  // The browser restores only the document's own scroll position, so Back finds this one in its history entry.
+  const keepPlace = (listTop = 0): void => history.replaceState({ ...history.state, listTop }, "");
+  const hasItems = list.pages.items !== undefined;
+  useLayoutEffect(() => {
+    const top = (history.state as { listTop?: number } | null)?.listTop;
+    if (!hasItems || !top) return;
+    scroller()?.scrollTo({ top });
+    keepPlace();
+  }, [hasItems]);
   return (
     <div ref={frame} className="flex min-h-0 flex-1 flex-col">
       <PagedList {...list} current={current} goTo={goTo}>
@@ -85,6 +95,7 @@ export function LinkList<Item>({
             href={hrefOf(item)}
             prefetch={false}
             onFocus={() => setCurrent(index)}
+            onNavigate={() => keepPlace(scroller()?.scrollTop)}
             className={clsx(rowClass, "block")}
           >
             {children(item)}

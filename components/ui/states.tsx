@@ -1,5 +1,9 @@
-import { CircleAlert, type LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
+import { CircleAlert, SearchX, type LucideIcon } from "lucide-react";
+import { use, type ReactNode } from "react";
+import { NOT_HERE } from "@/lib/errors";
+import { codeOf } from "../api/client";
+import { ViewerContext } from "../api/viewer";
+import { openWorkspace } from "../auth/workspace-change";
 import { Button } from "./button";
 
 interface EmptyProps {
@@ -22,7 +26,26 @@ export function Empty({ icon: Icon, title, actions, children }: EmptyProps): Rea
   );
 }
 
+/** A link does not say which workspace it is for. */
+function NotFound({ message }: { message: string }): ReactNode {
+  const viewer = use(ViewerContext);
+  const others = message.endsWith(NOT_HERE) ? viewer?.workspaces.filter(({ id }) => id !== viewer.workspace.id) : [];
+  const actions = others?.map(({ id, name }) => (
+    <Button key={id} onClick={() => openWorkspace(id, () => location.reload())}>
+      Look in {name}
+    </Button>
+  ));
+  return (
+    <div role="alert" className="flex flex-1">
+      <Empty icon={SearchX} title="Not found" actions={actions?.length ? actions : undefined}>
+        {message}
+      </Empty>
+    </div>
+  );
+}
+
 export function Failure({ error, onRetry }: { error: { message: string }; onRetry(): void }): ReactNode {
+  if (codeOf(error) === "not_found") return <NotFound message={error.message} />;
   return (
     <div role="alert" className="flex flex-1">
       <Empty icon={CircleAlert} title="This could not be loaded" actions={<Button onClick={onRetry}>Try again</Button>}>

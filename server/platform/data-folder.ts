@@ -29,6 +29,8 @@ export function refuseUnsafeFolder(folder: string): void {
 
 export function prepareDataFolder(folder: string): void {
   refuseUnsafeFolder(folder);
+  if (fs.existsSync(folder) && !fs.statSync(folder).isDirectory())
+    throw new Error(`The data folder ${folder} is a file. Set DOCKET_DATA_DIR to a folder.`);
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
   // A folder that already holds other files keeps its mode; everything Docket puts in it is owner-only.
   const isOurs = fs.statSync(folder).uid === process.getuid?.() && fs.readdirSync(folder).length === 0;

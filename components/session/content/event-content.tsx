@@ -56,6 +56,9 @@ export function EventContent({ id, detail }: { id: string; detail: EventDetail }
   const all = useMemo(() => partsOf(detail), [detail]);
   const brief = all.filter(({ style }) => style === "brief");
   const parts = all.filter(({ style }) => style !== "brief");
+  // Under a long argument, such as an edit that was never made, the error would be out of sight.
+  const isErrorFirst = parts.some(({ style, failed }) => !failed && style !== "command");
+  const shown = isErrorFirst ? parts.toSorted((a, b) => Number(b.failed) - Number(a.failed)) : parts;
   return (
     <>
       {brief.length > 0 && (
@@ -72,7 +75,8 @@ export function EventContent({ id, detail }: { id: string; detail: EventDetail }
           />
         </Section>
       )}{" "}
-      {parts.map((part, index) => {
+      {shown.map((part) => {
+        const index = parts.indexOf(part);
         const {
           title,
           seq,

@@ -4,6 +4,7 @@ import net from "node:net";
 import path from "node:path";
 import lockfile from "proper-lockfile";
 import { sha256 } from "../crypto";
+import { findLocalServer } from "../local-server";
 
 const STALE_MS = 5000;
 
@@ -43,8 +44,9 @@ export async function lockFolder(folder: string, onLost: (error: Error) => void)
   } catch (cause) {
     name?.close();
     if (!["EADDRINUSE", "ELOCKED"].includes((cause as NodeJS.ErrnoException).code ?? "")) throw cause;
+    const url = findLocalServer(folder)?.url;
     throw new Error(
-      `Another Docket server is using the data folder ${folder}. Stop it, or set DOCKET_DATA_DIR to another folder.`,
+      `Another Docket server is using the data folder ${folder}. ${url ? `It is at ${url}. ` : ""}Stop it, or set DOCKET_DATA_DIR to another folder.`,
       { cause },
     );
   }

@@ -1,5 +1,5 @@
 import type { TimelineEvent } from "@/lib/contracts/sessions";
-import { notFound } from "@/lib/errors";
+import { DocketError } from "@/lib/errors";
 import type { Db } from "../../platform/database/database";
 import { Prisma } from "../../platform/database/generated/client";
 import { readReceipt } from "../../receipts/read";
@@ -24,7 +24,7 @@ async function loadFact(db: Db, streamId: number, seq: number, part: number): Pr
 /** An event with its full content, read from its receipts. */
 export async function loadEvent(db: Db, streamId: number, position: number): Promise<LoadedEvent> {
   const [located] = await selectEvents(db, streamId, Prisma.sql`e.position = ${position}`);
-  if (!located) throw notFound("timeline event", position);
+  if (!located) throw new DocketError("not_found", `This session has no event ${position}.`);
   const { event, part, resultPart } = located;
   const isResultAlone = event.kind === "tool" && event.name === null;
   const fact = isResultAlone ? undefined : await loadFact(db, streamId, event.seq, part);

@@ -7,11 +7,15 @@ export const metadata = { title: "Session" };
 
 export default async function Page({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   const { id } = await params;
-  const first = await preload(async ({ sessions }) => ({
+  const first = await preload(async ({ sessions, runs }) => {
     // Read first: if the session grows meanwhile, the page finds out and asks for the rest again.
-    session: await sessions.get({ id }),
-    events: (await sessions.timeline({ id, from: 0, limit: FIRST_SCREEN.events })).data,
-    outline: await sessions.outline({ id, from: 0, limit: FIRST_SCREEN.outline, timed: false }),
-  }));
+    const session = await sessions.get({ id });
+    return {
+      session,
+      run: session.run && (await runs.get({ id })),
+      events: (await sessions.timeline({ id, from: 0, limit: FIRST_SCREEN.events })).data,
+      outline: await sessions.outline({ id, from: 0, limit: FIRST_SCREEN.outline, timed: false }),
+    };
+  });
   return <SessionPage id={id} first={first} />;
 }
