@@ -117,12 +117,14 @@ test("a chat streams, asks, stops, is graded, and forks onto a draft that was tr
   await button(dialog(page), "Start").click();
 
   await expect(waiting(page)).toContainText('"order": "A-1"');
+  await expect(conversation(page)).toContainText("Waiting for approval");
   await checkScreen(page, "chat-approval");
   const session = page.url();
   const sent = [];
   page.on("request", (request) => request.url().includes("events.send") && sent.push(request));
   await button(waiting(page), "Approve").dblclick();
-  await expect(conversation(page)).toContainText(/AllowedBy \w/);
+  await expect(conversation(page)).toContainText(/ApprovedBy \w/);
+  await expect(conversation(page)).toContainText("Waiting for its result");
   expect(sent).toHaveLength(1);
   await waiting(page).getByLabel("The tool’s result").fill("Refunded $20");
   await button(waiting(page), "Send the result").click();
@@ -132,6 +134,10 @@ test("a chat streams, asks, stops, is graded, and forks onto a draft that was tr
   await waiting(page).getByLabel("Reason, if you deny it").fill("Once is enough");
   await button(waiting(page), "Deny").click();
   await expect(conversation(page)).toContainText("The tool said: Once is enough");
+  // The call has no time of its own to contradict the denial's, and the reason shows once.
+  await expect(conversation(page)).toContainText(/refundDenied[^:]*:"A-1"\}[^:]*Once is enoughDeniedBy [^:]+\.\d\d:/);
+  await expect(conversation(page)).not.toContainText(/Refused|out0 ms/);
+  await checkScreen(page, "chat-denied");
 
   await say(page, "The policy");
   await expect(conversation(page).getByText("The last clause.")).toBeInViewport();

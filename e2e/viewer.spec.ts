@@ -110,6 +110,12 @@ test("two sessions line up side by side, from their start or from a receipt", as
   await page.getByLabel("Filter by title").fill("short way");
   await page.getByRole("link", { name: /short way/ }).click();
   await expect(rowsOf(page, "Comparison").last()).toHaveText(/is published.*is published/s);
+  await page.setViewportSize({ width: 390, height: 844 });
+  const overflowing = (times) =>
+    times.filter((time) => time.getBoundingClientRect().right > time.closest(".min-w-0").getBoundingClientRect().right)
+      .length;
+  await expect.poll(() => rowsOf(page, "Comparison").locator("time").evaluateAll(overflowing)).toBe(0);
+  await page.setViewportSize({ width: 1440, height: 900 });
   await rowsOf(page, "Comparison").getByText("git push -u").click();
   await expect(region(page, "Details of A")).toContainText("git push");
   await checkScreen(page, "compare");

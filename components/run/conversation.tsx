@@ -9,6 +9,7 @@ import { EventRow } from "../session/event-row";
 import { Markdown } from "../ui/markdown";
 import { Empty, Pending } from "../ui/states";
 import { usePreview } from "./use-follow";
+import { useRun } from "./use-run";
 
 const SHOWN = 100;
 
@@ -94,6 +95,7 @@ export function Conversation({ label, session, current, onOpen, actionsOfTurn }:
     staleTime: "static",
     gcTime: 1000,
   });
+  const calls = useRun(id).data?.calls;
   const snapshot = query.data;
   if (!snapshot) return <Pending queries={[query]} />;
   const earlier = snapshot.events[0]?.position;
@@ -123,6 +125,7 @@ export function Conversation({ label, session, current, onOpen, actionsOfTurn }:
           <Row
             key={event.position}
             {...{ session, event }}
+            pending={status === "terminated" ? undefined : calls}
             isCurrent={event.position === current}
             actions={event.kind === "user" && actionsOfTurn?.(event)}
             onOpen={() => onOpen(event)}

@@ -23,6 +23,13 @@ const STATES: Partial<Record<string, [string, Tone]>> = {
 };
 const ROWS_AHEAD = 20;
 
+function badgeOf({ state, receipts }: Step): [string, Tone] | undefined {
+  const progress = receipts.findLast(({ type }) => /^(human\.(requested|responded)|action\.started)$/.test(type));
+  // Only an answer reopens a step whose question no runner has gone past.
+  if (state === "open" && progress?.type === "human.requested") return ["Answered", "accent"];
+  return state ? STATES[state] : undefined;
+}
+
 interface StepRowProps {
   step: Step;
   /** The open receipt, if it is one of this step's. */
@@ -34,7 +41,7 @@ function StepRow({ step, current, onOpen }: StepRowProps): ReactNode {
   const { name, kind, state, summary, ts, duration_ms, receipts } = step;
   const Icon = kind === null ? Dot : (ICONS[kind] ?? Zap);
   const [first, last] = [receipts[0]!.seq, receipts.at(-1)!.seq];
-  const badge = state && STATES[state];
+  const badge = badgeOf(step);
   return (
     <div className={clsx("border-l-2", current === null ? "border-transparent" : "border-accent bg-accent-soft")}>
       <button

@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { ImageIcon } from "lucide-react";
 import { lazy, Suspense, type ReactNode } from "react";
 import type { Note } from "@/lib/contracts/notes";
+import type { PendingCall } from "@/lib/contracts/runs";
 import type { TimelineEvent } from "@/lib/contracts/sessions";
 import { formatCompact, formatCount, formatDuration } from "@/lib/format";
 import { Badge } from "../ui/badge";
@@ -12,11 +13,23 @@ import { NoteBadges } from "./note-badges";
 // The parser is a tenth of the page's code, so a message is readable as plain text until it has come.
 const Markdown = lazy(async () => ({ default: (await import("../ui/markdown")).Markdown }));
 
-function Outcome({ event: { result, failed, images } }: { event: TimelineEvent }): ReactNode {
+function whyNoResult(name: string | null, pending: PendingCall[] | undefined): string {
+  if (!pending) return "No result";
+  const needs = new Set(pending.filter((call) => call.name === name).map((call) => call.needs));
+  if (needs.size === 0) return "No result yet";
+  // A row does not know its call's id, so two calls of one tool cannot be told apart.
+  if (needs.size > 1) return "Waiting for an answer";
+  return needs.has("confirmation") ? "Waiting for approval" : "Waiting for its result";
+}
+
+function Outcome({
+  event: { name, result, failed, images },
+  pending,
+}: Pick<EventRowProps, "event" | "pending">): ReactNode {
   if (failed) return <p className="verbatim line-clamp-3 text-bad">{result?.preview || "Failed with no message"}</p>;
   return (
     <p className="truncate text-xs text-muted">
-      {!result ? "No result" : result.preview || (images > 0 ? "An image" : "Empty result")}
+      {!result ? whyNoResult(name, pending) : result.preview || (images > 0 ? "An image" : "Empty result")}
     </p>
   );
 }
@@ -35,17 +48,21 @@ function Message({ event: { kind, preview, clipped } }: { event: TimelineEvent }
 
 interface EventRowProps {
   event: TimelineEvent;
+  /** The calls that wait for a person, in a run that can still go on. */
+  pending?: PendingCall[] | undefined;
   notes?: Note[];
   isCurrent?: boolean;
   actions?: ReactNode;
   onOpen(): void;
 }
 
-export function EventRow({ event, notes = [], isCurrent = false, actions, onOpen }: EventRowProps): ReactNode {
+export function EventRow({ event, pending, notes = [], isCurrent = false, actions, onOpen }: EventRowProps): ReactNode {
   const { kind, failed, tokens, duration_ms } = event;
   const { icon: Icon, label } = lookOf(event);
   const hasBody = isMessage(event);
   const isFault = failed && kind !== "tool";
+  // A run dates a call from when it began. One that was denied never did, and the denial below it has the time.
+  const hasBegun = !event.refused || duration_ms !== 0;
   return (
     // The whole row takes a click, unless it follows a link or ends a selection. The button serves the keyboard.
     <div
@@ -79,7 +96,7 @@ export function EventRow({ event, notes = [], isCurrent = false, actions, onOpen
           </button>
           {actions}
           <NoteBadges notes={notes} />
-          {event.refused && <Badge tone="warn">Refused</Badge>}
+          {event.refused && <Badge tone="warn">Denied</Badge>}
           {event.sidechain && <Badge>Subagent</Badge>}
           {event.images > 0 && <Badge icon={ImageIcon}>{formatCount(event.images, "image")}</Badge>}
           <span className={clsx("flex-1 truncate", kind === "tool" ? "font-mono text-xs" : "text-muted")}>
@@ -91,12 +108,14 @@ export function EventRow({ event, notes = [], isCurrent = false, actions, onOpen
                 {formatCompact(tokens.input_tokens)} in · {formatCompact(tokens.output_tokens)} out
               </span>
             )}
-            {duration_ms !== null && formatDuration(duration_ms)}
-            <Time at={event.at} style="clock" className={hasBody ? undefined : "@max-lg:hidden"} />
+            {hasBegun && duration_ms !== null && formatDuration(duration_ms)}
+            {hasBegun && (
+              <Time at={event.at} style="clock" className={hasBody ? "@max-2xs:hidden" : "@max-lg:hidden"} />
+            )}
           </span>
         </div>
         {hasBody && event.preview && <Message event={event} />}
-        {kind === "tool" && <Outcome event={event} />}
+        {kind === "tool" && <Outcome event={event} pending={pending} />}
         {isFault && <p className="verbatim text-bad">{event.preview}</p>}
       </div>
     </div>

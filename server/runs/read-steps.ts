@@ -5,6 +5,7 @@ import { read } from "../access/operation";
 import { badCursor } from "../platform/paging";
 import { readStream } from "../receipts/streams";
 import type { StoredReceipt } from "../runtime/store";
+import { ANSWER_PREFIX } from "./requests";
 import { bodyOfReceipt, findRun, readAfter } from "./run-stream";
 
 const PAGE_RECEIPTS = 500;
@@ -28,12 +29,18 @@ const ownerOf = ({ key }: StoredReceipt): string | undefined =>
 function groupSteps(receipts: StoredReceipt[]): Step[] {
   const steps: Step[] = [];
   const owned = new Map<string | undefined, Step>();
+  // Steps with an answer that the loop has yet to accept. If it blocks instead, they wait again.
+  const answered = new Set<Step>();
   let selected: StoredReceipt | undefined;
   for (const receipt of receipts) {
     const { seq, ts, type } = receipt;
     if (type === "action.selected") {
       selected = receipt;
       continue;
+    }
+    if (type === "run.blocked") {
+      for (const each of answered) each.state = "waiting";
+      answered.clear();
     }
     const owner = ownerOf(receipt);
     let step = owned.get(owner);
@@ -52,7 +59,10 @@ function groupSteps(receipts: StoredReceipt[]): Step[] {
     if (!owner) continue;
     step.name = body.actionId ?? body.mergePolicyId ?? step.name;
     step.kind = body.mergePolicyId ? "merge" : (body.kind ?? step.kind ?? "human");
-    step.state = STATES[type] ?? step.state;
+    const isAnswer = receipt.key.startsWith(ANSWER_PREFIX);
+    step.state = isAnswer ? "open" : (STATES[type] ?? step.state);
+    if (isAnswer) answered.add(step);
+    else answered.delete(step);
     step.duration_ms = ts - step.ts;
     if (type === "action.completed")
       step.summary = oneLine(

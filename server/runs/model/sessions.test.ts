@@ -132,14 +132,14 @@ test("a call is checked against its schema, and one that asks first is confirmed
   expect(await reply(resultFor(call, "snow"))).toBe("snow");
   await expect(sdk.sessions.events.send(id, { events: [resultFor(call, "x")] })).rejects.toMatchObject({ status: 409 });
   expect((await api.get(`/v1/sessions/${id}/timeline?kind=note`)).data).toMatchObject([
-    { name: "Denied", preview: "By Admin: Not today." },
-    { name: "Allowed", preview: "By Admin." },
+    { name: "Denied", preview: "By Admin." },
+    { name: "Approved", preview: "By Admin." },
   ]);
   // The wait for a person is not the tool's time.
   const { data: events } = await api.get(`/v1/sessions/${id}/timeline`);
   const [denied, allowed] = events.filter(({ kind }) => kind === "tool").slice(-2);
-  expect(denied.duration_ms).toBe(0);
-  expect(allowed.at >= events.find(({ name }) => name === "Allowed").at).toBe(true);
+  expect(denied).toMatchObject({ duration_ms: 0, result: { preview: "Not today." } });
+  expect(allowed.at >= events.find(({ name }) => name === "Approved").at).toBe(true);
 });
 
 test("an interrupt ends a reply or a wait, and a message sent during a turn is queued", async () => {

@@ -7,7 +7,9 @@ import { isObject, scanJson } from "@/lib/text/json";
 import { workerCall, type Context } from "../../access/operation";
 import type { Task } from "../../platform/database/generated/client";
 import type { Entry } from "../../runtime/store";
+import { ANSWER_FIELD } from "../../sessions/formats/run";
 import { appendLeased, finishRun, runOfTask, type LeasedRun } from "../leased-run";
+import { bodyForAgent } from "../requests";
 import { readAfter } from "../run-stream";
 import { LEASE_LOST, offerOf, requireLease, UNLEASED } from "../tasks";
 import { callRunner, resultTopic } from "./call-runner";
@@ -34,15 +36,23 @@ function checkEntry({ type, body }: Entry): void {
   if (fault) throw new DocketError("invalid_request", `The receipt type '${type}' ${fault}.`);
   if (scanJson(body).depth > limits.jsonDepth)
     throw new DocketError("invalid_request", `JSON can nest at most ${limits.jsonDepth} levels deep.`);
-  if (!body.isWellFormed() || !isObject(parsed(body)))
+  const fields = parsed(body);
+  if (!body.isWellFormed() || !isObject(fields))
     throw new DocketError("invalid_request", `The body of '${type}' must be a JSON object.`);
+  if (ANSWER_FIELD in fields)
+    throw new DocketError("invalid_request", `The field '${ANSWER_FIELD}' is reserved for Docket.`);
 }
 
 export const readTask = workerCall(taskContracts.read, async ({ db, actor }, input) => {
   const task = await requireLease(db, actor, input);
   if (task.kind === "mcp") throw new DocketError("forbidden", "This lease is for one tool call, not for its session.");
   const receipts = await readAfter(db, (await runOfTask(db, task)).streamId, input.after);
-  return { data: receipts.map(({ seq, ts, type, key, hash, body }) => ({ seq, ts, type, key, hash, body })) };
+  return {
+    data: receipts.map((receipt) => {
+      const { seq, ts, type, key, hash } = receipt;
+      return { seq, ts, type, key, hash, body: bodyForAgent(receipt) };
+    }),
+  };
 });
 
 export const appendTask = workerCall(taskContracts.append, async (context, input) => {

@@ -1,7 +1,7 @@
 // The receipts of Docket's own runs: the model-backed agent's events, and whatever an agent in code declares.
 import { randomUUID } from "node:crypto";
 import { isControlType } from "@/lib/receipts/control";
-import { printJson, type JsonObject } from "@/lib/text/json";
+import { isObject, printJson, type JsonObject } from "@/lib/text/json";
 import { blocksOf, joinBlocks } from "./claude-code";
 import { commandFacts } from "./command";
 import { bodyOf, type Body, type Fact, type Reading } from "./reading";
@@ -21,15 +21,25 @@ function modelCallOf(id: unknown, { model, model_usage, cost_usd }: JsonObject):
   };
 }
 
+/** The reason for a denial is the call's result, and shows there. */
 function confirmationOf({ result, deny_message, decided_by }: JsonObject): Fact {
-  const decision = result === "allow" ? "Allowed" : "Denied";
+  const decision = result === "allow" ? "Approved" : "Denied";
   const { name } = objectOr(decided_by);
   // Earlier receipts do not say who decided.
   if (typeof name !== "string") return note(decision, deny_message ?? "A person answered the call above.");
-  return note(decision, deny_message ? `By ${name}: ${textOf(deny_message)}` : `By ${name}.`);
+  return note(decision, `By ${name}.`);
 }
 
-function factsOf(type: string, body: JsonObject): Fact[] {
+/** The field in which the server says who gave an answer, and which choice it was. Nobody else may write it. */
+export const ANSWER_FIELD = "docket.answer";
+
+// The name precedes the person's own words, which could otherwise push it out of the row and end in another.
+function answerOf(type: string, { invocationId: _, ...fields }: JsonObject, { by, choice, text }: JsonObject): Fact {
+  const said = choice === undefined && Object.keys(fields).length > 0 ? printJson(fields, 2) : stringOr(text, "");
+  return note(stringOr(choice, type), `By ${textOf(objectOr(by).name)}${said ? `: ${said}` : "."}`);
+}
+
+function factsOf(type: string, body: JsonObject, answer?: Fact): Fact[] {
   const { type: _, ...fields } = body;
   switch (type) {
     case "task.requested":
@@ -114,19 +124,29 @@ function factsOf(type: string, body: JsonObject): Fact[] {
     case "human.requested":
       return body.question ? [note("Question", body.question)] : [];
     case "action.decided":
-      return [note("Decision", body.run ? "A person let the action run." : "A person stopped the run.")];
+      return [answer ?? note("Decision", body.run ? "A person let the action run." : "A person stopped the run.")];
     default:
       return isControlType(type) || /^(session|span|trial)\.|^(mcp\.listed|skill\.loaded)$/.test(type)
         ? []
-        : [note(type, printJson(fields, 2))];
+        : [answer ?? note(type, printJson(fields, 2))];
   }
+}
+
+function factsWithAnswer(type: string, stored: JsonObject): Fact[] {
+  if (!isObject(stored[ANSWER_FIELD])) return factsOf(type, stored);
+  const { [ANSWER_FIELD]: about, ...body } = stored;
+  const { type: _, ...fields } = body;
+  const answer = answerOf(type, fields, objectOr(about));
+  const facts = factsOf(type, body, answer);
+  // An answer can have a type that means something of its own, such as a new task.
+  return facts.includes(answer) ? facts : [...facts, answer];
 }
 
 export function readRunReceipt(type: string, body: JsonObject): Reading {
   const isGrading = type === "span.outcome_evaluation_end";
   const callId = isGrading ? body.model && body.id : body.is_error === true ? undefined : body.model_request_start_id;
   return {
-    facts: factsOf(type, body),
+    facts: factsWithAnswer(type, body),
     modelCall: modelCallOf(callId, body),
     title: type === "session.updated" ? stringOr(body.title, "") : undefined,
   };
