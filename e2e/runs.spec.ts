@@ -3,7 +3,7 @@ import os from "node:os";
 import path from "node:path";
 import { runDocket, spawnDocket } from "../server/testing/processes";
 import { button, checkScreen, dialog, region } from "./actions";
-import { expect, test } from "./fixtures";
+import { API_KEY, expect, test } from "./fixtures";
 
 const state = (page) => page.getByRole("status", { name: "State of the run" });
 const waiting = (page) => region(page, "What the run waits for");
@@ -82,6 +82,11 @@ test("a run waits for a runner, a person answers it, and its fork goes another w
     await page.getByRole("link", { name: "Compare with its parent" }).click();
     await expect(page.getByText("Approved: Ship 2.0")).toBeVisible();
     await expect(page.getByText("Rejected: Ship 2.0")).toBeVisible();
+    await expect(page.getByText("Their steps differ in 1 place.")).toBeVisible();
+    await expect(page.getByRole("img", { name: "Another step" }).last().locator("..")).toHaveText(
+      /^ApproveBy .+: Tests are green.*RejectBy /,
+    );
+    await checkScreen(page, "run-compare");
 
     await page.goto(parent);
     await expect(region(page, "Overview").getByRole("link", { name: /^After receipt/ })).toBeVisible();
@@ -94,6 +99,24 @@ test("a run waits for a runner, a person answers it, and its fork goes another w
     await runner.ended;
     fs.rmSync(cwd, { recursive: true });
   }
+});
+
+test("the trace shows an answer that no runner has seen yet", async ({ page, docket }) => {
+  const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "docket-agents-"));
+  try {
+    const env = { DOCKET_URL: docket.url, DOCKET_API_KEY: API_KEY, DOCKET_DATA_DIR: cwd };
+    await runDocket(["new", "ask", "--template", "human-loop"], {}, { cwd });
+    await runDocket(["run", "ask", "--problem", "Ship alone"], env, { cwd });
+  } finally {
+    fs.rmSync(cwd, { recursive: true });
+  }
+  await page.goto("/sessions");
+  await page.getByRole("link", { name: /^Ship alone/ }).click();
+  await expect(waiting(page)).toContainText("Go ahead");
+  await page.keyboard.press("t");
+  await expect(button(region(page, "Trace"), /^approve /)).toContainText("Waiting");
+  await button(waiting(page), "Reject").click();
+  await expect(button(region(page, "Trace"), /^approve /)).toContainText("Answered");
 });
 
 test("a newcomer runs the rule-based example from the empty screen", async ({ page }) => {
