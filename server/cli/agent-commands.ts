@@ -11,6 +11,7 @@ interface WriteOptions {
   input?: string;
   name?: string;
   model?: string;
+  harness?: string;
   description?: string;
   system?: string;
   systemFile?: string;
@@ -40,6 +41,7 @@ function withWriteOptions(command: Command): Command {
     .option("--input <json>", "the fields as a JSON object; @FILE reads a file and - standard input")
     .option("--name <name>", "the agent's name")
     .option("--model <model>", "a routing profile or model")
+    .option("--harness <id>", "the id of the agent in code that runs it; `model` is Docket's own")
     .option("--description <text>", "what the agent is for")
     .option("--system <text>", 'the instructions; "" clears them')
     .addOption(

@@ -22,6 +22,13 @@ afterAll(() => server.close());
 const docket = (args, options) => runDocket(args, { DOCKET_DATA_DIR }, options);
 const json = async (args, options) => JSON.parse((await docket([...args, "--json"], options)).stdout);
 
+test("--harness names the agent in code that runs an agent", async () => {
+  const { id, harness } = await json(["agent", "create", "--name", "Coded", "--harness", "hello"]);
+  expect(harness).toBe("hello");
+  expect(await json(["agent", "update", id, "--version", "1", "--system", "Hi"])).toMatchObject({ harness: "hello" });
+  expect(await json(["agent", "update", id, "--version", "2", "--harness", "ask"])).toMatchObject({ harness: "ask" });
+});
+
 test("the CLI, REST and tRPC work on the same versions", async () => {
   const { id } = await json(["agent", "create", "--name", "Support", "--system-file", "-"], {
     input: "\uFEFFLine one\r\nLine two\r\n",
