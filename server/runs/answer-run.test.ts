@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { agentProject, bodiesOf } from "../testing/agents-in-code";
+import { agentProject, bodiesOf, effectAgent } from "../testing/agents-in-code";
 import { useServer } from "../testing/harness";
 
 const docket = useServer();
@@ -87,4 +87,17 @@ test("neither an answer nor an agent can say who answered", async () => {
   expect(stdout + stderr).toContain("'docket.answer' is reserved");
   expect(await notes()).toEqual(["Question | Ship?", 'approval | By Admin: { "approved": true }']);
   expect(JSON.stringify(await bodiesOf(api, id))).not.toContain("Mallory");
+});
+
+test("consent to an effect says who gave it", async () => {
+  const api = await docket.workspace();
+  const { cli } = agentProject(docket.server.url, api, { pay: effectAgent("pay", { sideEffects: "external" }) });
+  await cli("run", "pay", "--problem", "Pay", "--run-id", "one");
+  const { runId } = JSON.parse((await cli("fork", "one", "--at", "2")).stdout);
+  await cli("run", "pay", "--run-id", runId);
+  const [{ id }] = (await api.get("/v1/sessions")).data.filter((session) => JSON.stringify(session).includes(runId));
+  await cli("answer", runId, "Run it");
+  expect((await cli("run", "pay", "--run-id", runId)).code).toBe(0);
+  const { data } = await api.get(`/v1/sessions/${id}/timeline?kind=note`);
+  expect(data.at(-1)).toMatchObject({ name: "Run it", preview: "By Admin." });
 });
