@@ -1,4 +1,4 @@
-import { useMutation, useQuery, type UseMutationResult, type UseQueryResult } from "@tanstack/react-query";
+import { skipToken, useMutation, useQuery, type UseMutationResult, type UseQueryResult } from "@tanstack/react-query";
 import type { InputEvent } from "@/lib/contracts/events";
 import type { Run } from "@/lib/contracts/runs";
 import type { Session } from "@/lib/contracts/sessions";
@@ -8,12 +8,11 @@ import { useRefusal } from "../api/viewer";
 /** A runner can come or go without a receipt, so these states are polled too. */
 const UNSETTLED: (Run["state"] | undefined)[] = ["running", "needs_runner"];
 
-export function useRun(id: string): UseQueryResult<Run, { message: string }> {
+export function useRun(id: string | undefined): UseQueryResult<Run, { message: string }> {
   return useQuery(
-    api.runs.get.queryOptions(
-      { id },
-      { refetchInterval: ({ state }) => UNSETTLED.includes(state.data?.state) && 3000 },
-    ),
+    api.runs.get.queryOptions(id ? { id } : skipToken, {
+      refetchInterval: ({ state }) => UNSETTLED.includes(state.data?.state) && 3000,
+    }),
   );
 }
 

@@ -54,7 +54,7 @@ export function EventDetail({
     <DetailPane
       key={position}
       title={event ? lookOf(event).label : "Event"}
-      badge={event?.refused ? <Badge tone="warn">Refused</Badge> : event?.failed && <Badge tone="bad">Failed</Badge>}
+      badge={event?.refused ? <Badge tone="warn">Denied</Badge> : event?.failed && <Badge tone="bad">Failed</Badge>}
       actions={event && <EventActions {...{ id, event, notes }} />}
       onClose={() => selection.showEvent(null)}
     >

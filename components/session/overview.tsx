@@ -128,7 +128,7 @@ export function Overview({ session }: { session: Session }): ReactNode {
           rows={{
             "Model calls": formatNumber(totals.model_calls),
             "Tool calls": formatNumber(totals.tool_calls),
-            "…failed, refused": totals.failed_tool_calls > 0 && (
+            "…failed or denied": totals.failed_tool_calls > 0 && (
               <span className="text-bad">{formatNumber(totals.failed_tool_calls)}</span>
             ),
             ...tokenRows(totals),

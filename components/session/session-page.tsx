@@ -1,6 +1,5 @@
 "use client";
 
-import { skipToken, useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { useDeferredValue, type ReactNode } from "react";
 import type { Session } from "@/lib/contracts/sessions";
@@ -10,6 +9,7 @@ import { AddScenario } from "../evals/add-scenario";
 import { RunBadges } from "../run/badges";
 import { LazyChat, LazyReceiptSteps, LazyTrace } from "../run/lazy";
 import { RunBar } from "../run/run-bar";
+import { useRun } from "../run/use-run";
 import { titleOf } from "../sessions/session-links";
 import { useCommands } from "../ui/commands";
 import { PageHeader, Toolbar } from "../ui/page";
@@ -144,7 +144,7 @@ function LoadedSession({ session }: { session: Session }): ReactNode {
 function FetchedSession({ id }: { id: string }): ReactNode {
   const query = useSession(id);
   // A run's state stands above its rows, and would push them down if it came later.
-  const run = useQuery(api.runs.get.queryOptions(query.data?.run ? { id: query.data.id } : skipToken));
+  const run = useRun(query.data?.run ? query.data.id : undefined);
   if (query.data && (!query.data.run || run.isFetched)) return <LoadedSession key={id} session={query.data} />;
   return (
     <>

@@ -1,6 +1,7 @@
 import { SearchX } from "lucide-react";
 import { useMemo, type ReactNode } from "react";
 import type { Session } from "@/lib/contracts/sessions";
+import { useRun } from "../run/use-run";
 import { Button } from "../ui/button";
 import { Empty, Pending } from "../ui/states";
 import type { EventFilter } from "./event-filters";
@@ -47,6 +48,7 @@ export function Timeline({ session, selection, filter, outline }: EventListProps
   const index = chosen === null ? -1 : (positions?.indexOf(chosen) ?? chosen);
   const windows = useEvents(id, positions, index);
   const notes = useNotes(id);
+  const pending = useRun(session.run && session.status !== "terminated" ? id : undefined).data?.calls;
   const count = positions?.length ?? events;
 
   if (count === 0) return outline.isComplete ? <NoEventMatches filter={filter} /> : <Pending queries={[outline]} />;
@@ -74,6 +76,7 @@ export function Timeline({ session, selection, filter, outline }: EventListProps
         {(event) => (
           <EventRow
             event={event}
+            pending={pending}
             notes={notes.filter(({ position }) => position === event.position)}
             isCurrent={event.position === chosen}
             onOpen={() => selection.showEvent(event.position)}

@@ -63,7 +63,7 @@ export function Section({ title, aside, className, children }: SectionProps): Re
 /** Names and values. A row whose value is null, undefined or false is left out. */
 export function Properties({ rows }: { rows: Record<string, ReactNode> }): ReactNode {
   return (
-    <dl className="grid grid-cols-[7rem_minmax(0,1fr)] items-baseline gap-x-3 gap-y-1.5">
+    <dl className="grid grid-cols-[7.25rem_minmax(0,1fr)] items-baseline gap-x-3 gap-y-1.5">
       {Object.entries(rows)
         .filter(([, value]) => value || value === 0)
         .map(([name, value]) => (
