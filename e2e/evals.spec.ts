@@ -76,9 +76,16 @@ test("a cancelled report says once how many trials were not run", async ({ page,
   await page.goto(`/evals/${id}`);
   await expect(region(page, "Trials").getByRole("link", { name: "Open the session" })).toBeVisible();
   await button(page, "Cancel the trials").click();
-  await expect(verdict(page)).toContainText("1 error, 11 trials not run");
+  await expect(verdict(page)).toContainText("Stopped earlyNo trial finished, 1 interrupted, 11 not run");
+  await expect(region(page, "Scenarios")).not.toContainText("%");
+  await expect(region(page, "Trials")).toContainText("Trial 1Interrupted");
   await expect(page.getByText("5 trials of this scenario were not run.")).toBeVisible();
   await expect(region(page, "Trials").getByRole("heading")).toHaveCount(1);
   await expect(button(region(page, "Scenarios"), /^second/)).toHaveText("secondNot run");
   await checkScreen(page, "report-cancelled");
+  await page.getByRole("link", { name: "Open the agent" }).click();
+  await expect(region(page, "Evaluations")).toContainText("Stopped early: No trial finished");
+  await expect(
+    page.getByRole("img", { name: "0 of 12 trials finished: 0 passed, 0 failed, 0 in error" }),
+  ).toBeVisible();
 });

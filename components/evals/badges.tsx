@@ -1,8 +1,17 @@
 import clsx from "clsx";
-import { CircleAlert, CircleCheck, CircleDashed, CircleX, LoaderCircle, type LucideIcon } from "lucide-react";
+import {
+  CircleAlert,
+  CircleCheck,
+  CircleDashed,
+  CircleStop,
+  CircleX,
+  LoaderCircle,
+  type LucideIcon,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import type { Evaluation, ScenarioResult, Trial } from "@/lib/contracts/evals";
 import { Badge, type Tone } from "../ui/badge";
+import { wasStopped } from "./figures";
 
 export const STATES: Record<Trial["state"], { label: string; tone: Tone; icon: LucideIcon; ink: string }> = {
   pending: { label: "Waiting", tone: "neutral", icon: CircleDashed, ink: "text-muted" },
@@ -17,6 +26,18 @@ export function StateIcon({ state, className }: { state: Trial["state"]; classNa
   return <Icon role="img" aria-label={label} className={clsx(ink, className)} />;
 }
 
+export function StoppedIcon({ className }: { className?: string }): ReactNode {
+  return <CircleStop role="img" aria-label="Stopped early" className={clsx("text-warn", className)} />;
+}
+
+export function VerdictIcon({ evaluation, className }: { evaluation: Evaluation; className?: string }): ReactNode {
+  return wasStopped(evaluation) ? (
+    <StoppedIcon className={className} />
+  ) : (
+    <StateIcon state={evaluation.verdict} className={className} />
+  );
+}
+
 export function Reported({ evaluation }: { evaluation: Evaluation }): ReactNode {
   return (
     evaluation.trust === "unverified-caller-reported" && (
@@ -28,11 +49,12 @@ export function Reported({ evaluation }: { evaluation: Evaluation }): ReactNode 
 }
 
 export function VerdictBadge({ evaluation }: { evaluation: Evaluation }): ReactNode {
-  const { label, tone } = STATES[evaluation.verdict];
+  const { title, verdict, headline, scenarios } = evaluation;
+  const isStopped = wasStopped(evaluation);
   return (
     <span className="flex gap-1.5">
-      <Badge tone={tone} title={evaluation.headline}>
-        {label} {evaluation.scenarios.passed}/{evaluation.scenarios.total}
+      <Badge tone={isStopped ? "warn" : STATES[verdict].tone} title={headline}>
+        {isStopped ? title : `${title} ${scenarios.passed}/${scenarios.total}`}
       </Badge>
       <Reported evaluation={evaluation} />
     </span>

@@ -16,7 +16,7 @@ import { versionOf } from "./figures";
 function previousOf(evaluation: Evaluation, verdicts: Evaluation[], others: Evaluation[]): Evaluation | undefined {
   const limit = (evaluation.agent.version ?? 0) + Number(evaluation.is_draft);
   return (
-    verdicts.findLast(({ agent }) => agent.version! < limit) ??
+    verdicts.findLast(({ agent, stopped }) => !stopped && agent.version! < limit) ??
     others.find(({ created_at }) => created_at < evaluation.created_at)
   );
 }

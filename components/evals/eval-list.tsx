@@ -12,8 +12,8 @@ import { PageHeader } from "../ui/page";
 import { LinkList } from "../ui/paged-list";
 import { Empty } from "../ui/states";
 import { Time } from "../ui/time";
-import { Reported, StateIcon } from "./badges";
-import { formatLatency, versionOf } from "./figures";
+import { Reported, VerdictIcon } from "./badges";
+import { finishedCounts, formatLatency, versionOf, wasStopped } from "./figures";
 import { TrialBar } from "./progress";
 
 export function EvalRows({ agentId, empty }: { agentId?: string; empty: ReactNode }): ReactNode {
@@ -28,18 +28,19 @@ export function EvalRows({ agentId, empty }: { agentId?: string; empty: ReactNod
     >
       {(evaluation) => (
         <div className="flex min-h-11 items-center gap-x-2.5 py-2 max-sm:flex-wrap">
-          <StateIcon state={evaluation.verdict} />
+          <VerdictIcon evaluation={evaluation} />
           {!agentId && <span className="truncate font-medium max-sm:max-w-[55%]">{evaluation.agent.name}</span>}
           <Badge>{versionOf(evaluation)}</Badge>
           {evaluation.target && <Badge title="Command target">{evaluation.target}</Badge>}
           <Reported evaluation={evaluation} />
           <span className="flex-1 basis-0 truncate text-muted max-sm:basis-full max-sm:pl-6.5">
+            {wasStopped(evaluation) && `${evaluation.title}: `}
             {evaluation.headline}
             {evaluation.stopped && `. ${evaluation.stopped}`}
           </span>
           <div className="flex shrink-0 items-center text-right text-xs text-muted tabular-nums max-lg:hidden">
             <div className="w-20">
-              <TrialBar trials={evaluation.trials} />
+              <TrialBar trials={finishedCounts(evaluation)} />
             </div>
             <span title="Cost" className="w-16">
               {formatCost(evaluation.cost_usd)}

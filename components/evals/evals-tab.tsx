@@ -8,7 +8,7 @@ import { Toolbar } from "../ui/page";
 import { Empty } from "../ui/states";
 import { EvalRows } from "./eval-list";
 import { EvaluateButton } from "./evaluate-button";
-import { measures, versionOf } from "./figures";
+import { measures, versionOf, wasStopped } from "./figures";
 import { useVerdicts } from "./use-verdicts";
 
 const isReported = ({ trust }: Evaluation): boolean => trust === "unverified-caller-reported";
@@ -23,13 +23,16 @@ function VersionCharts({ verdicts }: { verdicts: Evaluation[] }): ReactNode {
     {
       measure: rate,
       top: 1,
-      caveat: shown.headline + (isReported(shown) ? ", as a caller reported" : ""),
+      caveat:
+        (wasStopped(shown) ? `${shown.title}: ` : "") +
+        shown.headline +
+        (isReported(shown) ? ", as a caller reported" : ""),
       fill: ({ verdict }: Evaluation) => (verdict === "passed" ? "bg-series-2" : "bg-series-bad"),
     },
     {
       measure: cost,
       top: dearest,
-      caveat: cost.of(shown) === null && "no known price",
+      caveat: cost.of(shown) === null && (shown.stopped ? "stopped early" : "no known price"),
       fill: () => "bg-series-1",
     },
   ];

@@ -6,6 +6,14 @@ type Counts = Evaluation["trials"];
 
 export const finishedOf = ({ passed, failed, errors }: Counts): number => passed + failed + errors;
 
+/** The API counts a trial that was interrupted or not run as an error. These are the errors without them. */
+export const finishedCounts = ({ trials, finished }: Pick<Evaluation, "trials" | "finished">): Counts => ({
+  ...trials,
+  errors: finished - trials.passed - trials.failed,
+});
+
+export const wasStopped = ({ stopped, verdict }: Evaluation): boolean => stopped !== null && verdict === "failed";
+
 /** Rounding never turns a near miss into 100%, or a rare pass into 0%. */
 export function formatRate(rate: number | null): string {
   if (rate === null) return "–";
@@ -42,7 +50,7 @@ export interface Measure {
 
 /** Each is a rate or a mean, so that evaluations with different numbers of trials can be compared. */
 export const measures = {
-  rate: { name: "Pass rate", of: ({ trials }) => trials.passed / trials.planned, format: formatRate },
+  rate: { name: "Pass rate", of: (each) => perTrial(each.trials.passed, each), format: formatRate },
   cost: { name: "Cost per trial", of: (each) => perTrial(each.cost_usd, each), format: formatCost },
   tokens: { name: "Tokens per trial", of: (each) => perTrial(each.tokens, each), format: formatCompact },
   latency: { name: "Latency", of: ({ latency_ms }) => latency_ms, format: formatLatency },

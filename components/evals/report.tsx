@@ -12,8 +12,8 @@ import { Notice } from "../ui/notice";
 import { ChoiceList } from "../ui/paged-list";
 import { SplitView } from "../ui/split-view";
 import { Time } from "../ui/time";
-import { Reported, StateIcon, STATES, Unsteady } from "./badges";
-import { finishedOf, formatInterval, formatLatency, formatRate } from "./figures";
+import { Reported, StateIcon, StoppedIcon, Unsteady, VerdictIcon } from "./badges";
+import { finishedCounts, finishedOf, formatInterval, formatLatency, formatRate } from "./figures";
 import { CancelTrials, TrialBar, Waiting } from "./progress";
 import { ScenarioPane } from "./scenario-pane";
 
@@ -24,15 +24,13 @@ function Verdict({ evaluation, className }: { evaluation: Followed; className: s
   return (
     <section aria-label="Verdict" className={clsx("flex shrink-0 flex-col gap-2 border-b p-4", className)}>
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-        <StateIcon state={verdict} className="size-5!" />
-        <h2 className="text-xl font-medium">
-          {stopped && verdict === "failed" ? "Stopped early" : STATES[verdict].label}
-        </h2>
+        <VerdictIcon evaluation={evaluation} className="size-5!" />
+        <h2 className="text-xl font-medium">{evaluation.title}</h2>
         <p className="text-base text-muted tabular-nums">{headline}</p>
         <Reported evaluation={evaluation} />
         <div className="ml-auto">{verdict === "running" && <CancelTrials id={id} needs="sessions:write" />}</div>
       </div>
-      {verdict === "running" && <TrialBar trials={trials} />}
+      {verdict === "running" && <TrialBar trials={finishedCounts(evaluation)} />}
       <Waiting {...evaluation} />
       {stopped && <Notice tone="warn">{stopped} No unfinished trial counts as passed.</Notice>}
       <p className="max-w-4xl">{evaluation.trust_statement}</p>
@@ -44,7 +42,7 @@ function Verdict({ evaluation, className }: { evaluation: Followed; className: s
           </code>
           <CopyButton text={release_hash} what="the release hash" />
         </span>
-        <span>{formatCount(trials.planned, "trial")}</span>
+        <span>{formatCount(trials.planned, stopped ? "planned trial" : "trial")}</span>
         {tokens !== null && <span>{formatCompact(tokens)} tokens</span>}
         {cost_usd !== null && <span>{formatCost(cost_usd)}</span>}
         {latency_ms !== null && <span>{formatLatency(latency_ms)} a trial</span>}
@@ -62,7 +60,9 @@ function Verdict({ evaluation, className }: { evaluation: Followed; className: s
 }
 
 function ScenarioRow({ row }: { row: ScenarioResult }): ReactNode {
-  const { name, state, trials, not_run, rate, interval, problem } = row;
+  const { name, state, trials, not_run, rate, interval, cut_short, problem } = row;
+  // Unless a trial broke, its problem is only that it was stopped, which the page says once.
+  const hasOwnProblem = !cut_short || finishedCounts(row).errors > 0;
   const wasRun = not_run < trials.planned;
   const tally =
     finishedOf(trials) === 0
@@ -71,12 +71,12 @@ function ScenarioRow({ row }: { row: ScenarioResult }): ReactNode {
   return (
     <>
       <span className="flex w-full items-center gap-2">
-        {wasRun ? <StateIcon state={state} /> : <CircleDashed className="text-muted" />}
+        {!wasRun ? <CircleDashed className="text-muted" /> : cut_short ? <StoppedIcon /> : <StateIcon state={state} />}
         <span className="flex-1 truncate font-medium">{name}</span>
         <Unsteady scenario={row} />
       </span>
-      <span className="pl-6 text-xs text-muted tabular-nums">{wasRun ? tally : "Not run"}</span>
-      {wasRun && problem && <span className="truncate pl-6 text-xs">{visible(problem.message)}</span>}
+      <span className="pl-6 text-xs text-muted tabular-nums">{wasRun ? (cut_short ?? tally) : "Not run"}</span>
+      {hasOwnProblem && problem && <span className="truncate pl-6 text-xs">{visible(problem.message)}</span>}
     </>
   );
 }

@@ -13,11 +13,14 @@ import { Pending } from "../ui/states";
 import { VirtualList } from "../ui/virtual-list";
 import { STATES } from "./badges";
 import { Checks } from "./checks";
-import { finishedOf, formatInterval, formatRate } from "./figures";
+import { formatInterval, formatRate } from "./figures";
 
 const ORDER: Trial["state"][] = ["error", "failed", "running", "passed", "pending"];
 
 const wasNotRun = ({ state, session_id }: Trial): boolean => state === "error" && session_id === null;
+
+const wasInterrupted = ({ state, checks }: Trial): boolean =>
+  state === "error" && checks.some(({ message }) => message.startsWith("The trial did not finish."));
 
 function TrialRow({ trial, number }: { trial: Trial; number: number }): ReactNode {
   const { state, session_id, tool_calls, tokens, cost_usd, latency_ms } = trial;
@@ -31,7 +34,11 @@ function TrialRow({ trial, number }: { trial: Trial; number: number }): ReactNod
     <div className="flex flex-col gap-2 border-b px-4 py-3">
       <div className="flex flex-wrap items-center gap-x-2">
         <h3 className="font-medium">Trial {number}</h3>
-        <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>
+        {wasInterrupted(trial) ? (
+          <Badge>Interrupted</Badge>
+        ) : (
+          <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>
+        )}
         <span className="text-xs text-muted tabular-nums">{figures.filter(Boolean).join(" · ")}</span>
         {session_id && (
           <Link href={`/sessions/${session_id}`} prefetch={false} className="link ml-auto text-xs">
@@ -66,7 +73,7 @@ export function ScenarioPane({ evaluation: { id, verdict }, name, result, onBack
       <Toolbar>
         <Button look="ghost" icon={ArrowLeft} hint="Back to the scenarios" onClick={onBack} className="lg:hidden" />
         <h2 className="mr-auto min-w-0 truncate pl-1 font-medium">{name}</h2>
-        {result && finishedOf(result.trials) > result.not_run && (
+        {result && !result.cut_short && result.finished > 0 && (
           <p className="px-1 text-xs text-muted tabular-nums">
             {formatRate(result.rate)} passed, and {formatRate(result.min_pass_rate)} must. 95% interval:{" "}
             {formatInterval(result.interval)}

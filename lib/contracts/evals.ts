@@ -24,7 +24,11 @@ export const trialOptions = {
 
 const interval = z.tuple([z.number(), z.number()]);
 export const counts = z.object({ planned: z.int(), passed: z.int(), failed: z.int(), errors: z.int() });
-const notRun = z.int().describe("How many of the errors are trials that never started, because it was stopped.");
+const progress = {
+  finished: z.int().describe("How many trials ran to their end, whatever their result."),
+  interrupted: z.int().describe("How many of the errors are trials that were under way when it was cancelled."),
+  not_run: z.int().describe("How many of the errors are trials that never started, because it was stopped."),
+};
 const spending = {
   tokens: z.number().nullable(),
   cost_usd: z.number().nullable().describe("Null unless every model call has a price."),
@@ -35,6 +39,7 @@ const evaluation = z.object({
   id,
   type: z.literal("evaluation"),
   verdict: z.enum(["running", "passed", "failed"]),
+  title: z.string().describe("The verdict in words. A failed one that was stopped is “Stopped early”."),
   headline: z.string(),
   trust: z.enum(["derived-from-receipts", "runner-executed", "unverified-caller-reported"]),
   trust_statement: z.string().describe("In words: how far the evidence can be trusted."),
@@ -45,7 +50,7 @@ const evaluation = z.object({
   stopped: z.string().nullable().describe("Why it ended before all of its trials had run."),
   scenarios: z.object({ total: z.int(), passed: z.int(), flaky: z.int() }),
   trials: counts,
-  not_run: notRun,
+  ...progress,
   ...spending,
   requested_by: principalRef,
   created_at: timestamp,
@@ -77,10 +82,14 @@ const scenarioResult = z.object({
   name: z.string(),
   state: z.enum(["error", "failed", "running", "passed"]),
   trials: counts,
-  not_run: notRun,
+  ...progress,
   min_pass_rate: z.number(),
-  rate: z.number(),
-  interval: interval.describe("Wilson, 95%."),
+  rate: z.number().describe("Every error counts as not passed, even a trial that was interrupted or not run."),
+  interval: interval.describe("Wilson, 95%, of `rate`."),
+  cut_short: z
+    .string()
+    .nullable()
+    .describe("If some of its trials never finished: the counts, to show in place of `rate`."),
   flaky: z.boolean().describe("The agent both passed and failed it."),
   judge_disagrees: z.boolean().describe("The grader both passed and failed one and the same answer."),
   problem: check.extend({ session_id: id.nullable() }).nullable().describe("The first thing that went wrong."),

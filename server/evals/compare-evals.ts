@@ -88,8 +88,8 @@ export const compareEvals = read(evalContracts.compare, async (context, { id, be
   const instructionsOf = async (batchId: string): Promise<string | null> =>
     (await planOf(db, batchId)).admission.instructions;
   return {
-    before: presentEvaluation(before),
-    after: presentEvaluation(after),
+    before: await presentEvaluation(db, before),
+    after: await presentEvaluation(db, after),
     ...compareScenarios(await scenarioRows(db, before_id), await scenarioRows(db, id)),
     instructions: { before: await instructionsOf(before_id), after: await instructionsOf(id) },
   };

@@ -88,7 +88,7 @@ test("each kind of check is decided from the receipts, and failures come first",
   ]);
   expect(evaluation).toMatchObject({
     verdict: "failed",
-    headline: "1 of 4 scenarios passed, 1 error",
+    headline: "1 of 4 scenarios passed, 1 trial ended in an error",
     release_hash: agent.release_hash,
     trust: "derived-from-receipts",
     tokens: 770,
@@ -117,7 +117,10 @@ test("C17: crashed gradings stay in the total, and an answer is never read as th
     return n < 5 ? verdict(true) : n === 9 ? says(planted) : { error: { message: "crash" }, status: 400 };
   }, scenarios);
   const { id, evaluation } = await evaluate(api, agent);
-  expect(evaluation).toMatchObject({ verdict: "failed", headline: "5 of 10 scenarios passed, 5 errors" });
+  expect(evaluation).toMatchObject({
+    verdict: "failed",
+    headline: "5 of 10 scenarios passed, 5 trials ended in an error",
+  });
   expect(await api.get(`/v1/evals/${id}/export?format=junit`)).toContain('tests="10" failures="0" errors="5"');
 });
 
@@ -203,18 +206,54 @@ test("a budget or a cancellation fails the evaluation, and drops no trial from t
   expect(cancelled.evaluation).toMatchObject({
     verdict: "failed",
     stopped: "Admin cancelled it.",
-    headline: "0 of 1 scenario passed, 4 errors, 4 trials not run",
+    headline: "No trial finished, 4 interrupted, 4 not run",
     trials: { planned: 8, passed: 0, errors: 8 },
     not_run: 4,
   });
   await expect(api.get(`/v1/evals/${id}/compare/${id}`)).rejects.toThrow(/stopped early/);
 });
 
+test("a cancelled report counts the trials that finished apart from the rest, in the same words everywhere", async () => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  const replies = [says("yes"), calls("look_up", {}), says("yes"), says("yes")];
+  const scenarios = ["a", "b"].map((name) => ({ name, input: "hi", expect: { equals: "yes" }, trials: 10 }));
+  const { api, agent } = await agentWith(() => replies.shift() ?? held, scenarios);
+  const { id } = await api.post("/v1/evals", { agent_id: agent.id, concurrency: 1 });
+  await until(
+    () => api.get(`/v1/evals/${id}/trials?scenario=a`),
+    ({ data }) => data[2].state === "running",
+  );
+  await api.post(`/v1/evals/${id}/cancel`);
+  const report = await finished(api, { id });
+  release(says("yes"));
+
+  const headline = "3 of 4 finished trials passed, 1 trial ended in an error, 1 interrupted, 15 not run";
+  const trials = { planned: 20, passed: 3, failed: 0, errors: 17 };
+  const expected = { verdict: "failed", title: "Stopped early", headline, trials, finished: 4, interrupted: 1 };
+  expect(report.evaluation).toMatchObject(expected);
+  expect((await api.get("/v1/evals")).data).toMatchObject([expected]);
+  const cut_short = "2 of 2 finished trials passed, 1 interrupted, 7 not run";
+  expect((await api.get(`/v1/evals/${id}/scenarios`)).data).toMatchObject([
+    { name: "a", state: "error", rate: 0.2, cut_short },
+    { name: "b", finished: 2, interrupted: 0, not_run: 8 },
+  ]);
+  const exported = (format) => api.get(`/v1/evals/${id}/export?format=${format}`);
+  expect(await exported("markdown")).toContain(`# Stopped early: ${headline}`);
+  expect(await exported("markdown")).toContain(`| a | stopped early | ${cut_short} | – |`);
+  expect(await exported("junit")).toContain(`<error message="Stopped early: ${cut_short}.`);
+  expect(await exported("csv")).toContain('"derived-from-receipts",2,1,7\r\n');
+  expect(describeReport(report).slice(0, 2)).toEqual([
+    `Stopped early: ${headline} for ${agent.release_hash}`,
+    expect.stringMatching(/^ {2}stopped early: b \(1 of 2 finished.*No fixture/),
+  ]);
+});
+
 test("the command says once how many trials were not run", async () => {
   const scenarios = ["a", "b", "c"].map((name) => ({ name, input: "hi", expect: { equals: "yes" } }));
   const { api, agent } = await agentWith(() => says("no"), scenarios);
   expect(describeReport(await evaluate(api, agent, { max_tokens: 1, concurrency: 1 })).slice(0, 3)).toEqual([
-    expect.stringMatching(/^Failed: 0 of 3 scenarios passed, 2 trials not run for/),
+    expect.stringMatching(/^Stopped early: 0 of 1 finished trial passed, 2 not run for/),
     expect.stringMatching(/^ {2}failed: a /),
     expect.stringMatching(/^The budget/),
   ]);

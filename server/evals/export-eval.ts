@@ -10,6 +10,7 @@ import { visible } from "@/lib/text/characters";
 import { longRead } from "../access/operation";
 import { exportStream } from "../receipts/export";
 import { readStream } from "../receipts/streams";
+import { interruptedIn } from "./interruptions";
 import { findEvaluation, scenarioRows } from "./read-evals";
 import { presentEvaluation, presentScenario, presentTrial } from "./report";
 import { findBatch } from "./trials/batch";
@@ -35,11 +36,24 @@ function csvCell(value: string | number | boolean | null): string {
 
 function csv({ evaluation, scenarios }: Report): string {
   const header =
-    "scenario state trials passed failed errors rate rate_low rate_high flaky judge_disagrees tokens cost_usd latency_ms problem session release_hash trust".split(
+    "scenario state trials passed failed errors rate rate_low rate_high flaky judge_disagrees tokens cost_usd latency_ms problem session release_hash trust finished interrupted not_run".split(
       " ",
     );
   const rows = scenarios.map(
-    ({ name, state, trials, rate, interval, flaky, judge_disagrees, tokens, cost_usd, latency_ms, problem }) => [
+    ({
+      name,
+      state,
+      trials,
+      rate,
+      interval,
+      flaky,
+      judge_disagrees,
+      tokens,
+      cost_usd,
+      latency_ms,
+      problem,
+      ...row
+    }) => [
       ...[
         name,
         state,
@@ -56,6 +70,7 @@ function csv({ evaluation, scenarios }: Report): string {
         latency_ms,
       ],
       ...[problem?.message ?? null, problem?.session_id ?? null, evaluation.release_hash, evaluation.trust],
+      ...[row.finished, row.interrupted, row.not_run],
     ],
   );
   // The byte-order mark tells a spreadsheet that this is UTF-8.
@@ -68,16 +83,19 @@ const literal = (text: string): string =>
     .replace(/\s+/g, " ");
 
 function markdown({ evaluation, scenarios }: Report): string {
-  const { agent, verdict, headline, release_hash, trust_statement, stopped, is_draft } = evaluation;
+  const { agent, title, headline, release_hash, trust_statement, stopped, is_draft } = evaluation;
   const rows = scenarios.map((row) => {
     const cited = row.problem?.session_id
       ? ` (\`${row.problem.session_id}\`${row.problem.seq ? `, receipt ${row.problem.seq}` : ""})`
       : "";
-    return `| ${literal(row.name)} | ${row.state} | ${row.trials.passed} of ${row.trials.planned} | ${row.interval.map(percent).join(" to ")} | ${literal(notesOf(row))}${cited} |`;
+    const cells = row.cut_short
+      ? ["stopped early", row.cut_short, "–"]
+      : [row.state, `${row.trials.passed} of ${row.trials.planned}`, row.interval.map(percent).join(" to ")];
+    return `| ${literal(row.name)} | ${cells.join(" | ")} | ${literal(notesOf(row))}${cited} |`;
   });
   const version = agent.version === null ? "" : ` v${agent.version}`;
   return [
-    `# ${verdict === "passed" ? "Passed" : "Failed"}: ${headline}\n`,
+    `# ${title}: ${headline}\n`,
     `${literal(agent.name)}${version}${is_draft ? ", with unsaved changes" : ""}, release \`${release_hash}\`\n`,
     `${literal([trust_statement, stopped].filter(Boolean).join(" "))}\n`,
     "| Scenario | Result | Trials passed | 95% interval | Notes |\n| --- | --- | --- | --- | --- |",
@@ -95,7 +113,10 @@ function junit({ evaluation, scenarios }: Report): string {
   const count = (state: string): number => scenarios.filter((row) => row.state === state).length;
   const cases = scenarios.map((row) => {
     const tag = row.state === "error" ? "error" : "failure";
-    const message = `${row.trials.passed} of ${row.trials.planned} trials passed. ${notesOf(row)}`;
+    const counts = row.cut_short
+      ? `Stopped early: ${row.cut_short}`
+      : `${row.trials.passed} of ${row.trials.planned} trials passed`;
+    const message = `${counts}. ${notesOf(row)}`;
     const body =
       row.state === "passed" ? "" : `<${tag} message="${xml(message)}">${xml(row.problem?.session_id ?? "")}</${tag}>`;
     return `    <testcase classname="${xml(evaluation.agent.name)}" name="${xml(row.name)}" time="${((row.latency_ms ?? 0) / 1000).toFixed(3)}">${body}</testcase>`;
@@ -143,9 +164,10 @@ export const exportEval = longRead(evalContracts.export, async (context, { id, f
     if (page.length === 0) break;
   }
   const [extension, contentType, print] = FORMATS[format];
+  const interrupted = await interruptedIn(db, batch);
   const report = {
-    evaluation: presentEvaluation(batch),
-    scenarios: (await scenarioRows(db, id)).map(presentScenario),
+    evaluation: await presentEvaluation(db, batch),
+    scenarios: (await scenarioRows(db, id)).map((row) => presentScenario(row, interrupted)),
     trials,
   };
   return { filename: `${id}.${extension}`, contentType, chunks: [print(report)] };

@@ -4,6 +4,7 @@ import { read } from "../access/operation";
 import { findVersion, type Scope } from "../agents/versions";
 import type { Db } from "../platform/database/database";
 import { badCursor, byTime, creationCursor, toPage } from "../platform/paging";
+import { interruptedIn } from "./interruptions";
 import {
   presentEvaluation,
   presentScenario,
@@ -37,12 +38,9 @@ export function scenarioRows(db: Db, batchId: string, skip = 0, take?: number): 
 
 export const listEvals = read(evalContracts.list, async ({ db, actor }, input) => {
   const where = { workspaceId: actor.workspaceId, agentId: input.agent_id, kind: EVALUATIONS };
-  return toPage(
-    await db.batch.findMany({ ...byTime(input, where), include: withRequester }),
-    input.limit,
-    creationCursor,
-    presentEvaluation,
-  );
+  const rows = await db.batch.findMany({ ...byTime(input, where), include: withRequester });
+  const page = toPage(rows, input.limit, creationCursor, (row) => row);
+  return { ...page, data: await Promise.all(page.data.map((row) => presentEvaluation(db, row))) };
 });
 
 export const getVerdicts = read(evalContracts.byVersion, async (context, { id }) => {
@@ -57,23 +55,23 @@ export const getVerdicts = read(evalContracts.byVersion, async (context, { id })
     include: withRequester,
     orderBy: { agentVersion: "asc" },
   });
-  return { data: rows.map(presentEvaluation) };
+  return { data: await Promise.all(rows.map((row) => presentEvaluation(context.db, row))) };
 });
 
 export const getEval = read(evalContracts.get, async (context, { id }) => {
   const batch = await findEvaluation(context, id);
-  return { ...presentEvaluation(batch), waiting: await waitingFor(context.db, batch) };
+  return { ...(await presentEvaluation(context.db, batch)), waiting: await waitingFor(context.db, batch) };
 });
 
 /** There are at most 2,000, so a page is an offset. */
 export const listScenarioResults = read(evalContracts.scenarios, async (context, { id, limit, page = "0" }) => {
   if (!/^\d{1,6}$/.test(page)) throw badCursor();
-  await findEvaluation(context, id);
+  const interrupted = await interruptedIn(context.db, await findEvaluation(context, id));
   return toPage(
     await scenarioRows(context.db, id, Number(page), limit + 1),
     limit,
     () => String(Number(page) + limit),
-    presentScenario,
+    (row) => presentScenario(row, interrupted),
   );
 });
 

@@ -1,8 +1,10 @@
 import type { CheckResult, Evaluation, ScenarioResult, Trial } from "@/lib/contracts/evals";
 import { formatCount, formatNumber } from "@/lib/format";
 import { rateInterval, rateOf } from "@/lib/statistics";
+import type { Db } from "../platform/database/database";
 import type { Batch, BatchScenario, Trial as TrialRow } from "../platform/database/generated/client";
 import { MODEL } from "../runs/run-stream";
+import { interruptedIn } from "./interruptions";
 import { trustStatement } from "./trials/batch";
 import { RANKS } from "./trials/settle";
 
@@ -14,20 +16,19 @@ type Counters = Pick<
   "planned" | "passed" | "failed" | "errors" | "timed" | "tokens" | "uncounted" | "costUsd" | "unpriced" | "latencyMs"
 >;
 
-function figuresOf({
-  planned,
-  passed,
-  failed,
-  errors,
-  timed,
-  tokens,
-  uncounted,
-  costUsd,
-  unpriced,
-  latencyMs,
-}: Counters): Pick<Evaluation, "trials" | "not_run" | "tokens" | "cost_usd" | "latency_ms"> {
+type Figures = Pick<
+  Evaluation,
+  "trials" | "finished" | "interrupted" | "not_run" | "tokens" | "cost_usd" | "latency_ms"
+>;
+
+function figuresOf(
+  { planned, passed, failed, errors, timed, tokens, uncounted, costUsd, unpriced, latencyMs }: Counters,
+  interrupted: number,
+): Figures {
   return {
     trials: { planned, passed, failed, errors },
+    finished: timed - interrupted,
+    interrupted,
     not_run: passed + failed + errors - timed,
     tokens: timed === 0 || uncounted > 0 ? null : tokens,
     cost_usd: timed === 0 || unpriced > 0 ? null : costUsd,
@@ -35,16 +36,34 @@ function figuresOf({
   };
 }
 
-function headlineOf(batch: Batch): string {
-  const { status, scenarios, scenariosPassed, scenariosFlaky, planned, passed, failed, errors } = batch;
-  const { not_run } = figuresOf(batch);
-  if (status === "running")
-    return `${formatNumber(passed + failed + errors)} of ${formatCount(planned, "trial")} finished`;
-  const notes = [
-    errors > not_run && formatCount(errors - not_run, "error"),
-    not_run > 0 && `${formatCount(not_run, "trial")} not run`,
-    scenariosFlaky > 0 && `${formatNumber(scenariosFlaky)} flaky`,
-  ];
+const errorNote = (errors: number): string | false => errors > 0 && `${formatCount(errors, "trial")} ended in an error`;
+
+/** Null if every trial finished. Those that did not say nothing of the agent, so they are counted apart. */
+function cutShort({ trials, finished, interrupted, not_run }: Figures): string | null {
+  if (interrupted + not_run === 0) return null;
+  return [
+    finished === 0
+      ? "No trial finished"
+      : `${formatNumber(trials.passed)} of ${formatCount(finished, "finished trial")} passed`,
+    errorNote(trials.errors - interrupted - not_run),
+    interrupted > 0 && `${formatNumber(interrupted)} interrupted`,
+    not_run > 0 && `${formatNumber(not_run)} not run`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+function titleOf({ verdict, stopped }: Batch): string {
+  if (verdict === null) return "Running";
+  return verdict === "passed" ? "Passed" : stopped ? "Stopped early" : "Failed";
+}
+
+function headlineOf(batch: Batch, figures: Figures): string {
+  const { status, scenarios, scenariosPassed, scenariosFlaky, planned, errors } = batch;
+  if (status === "running") return `${formatNumber(figures.finished)} of ${formatCount(planned, "trial")} finished`;
+  const counts = cutShort(figures);
+  if (counts) return counts;
+  const notes = [errorNote(errors), scenariosFlaky > 0 && `${formatNumber(scenariosFlaky)} flaky`];
   return [`${formatNumber(scenariosPassed)} of ${formatCount(scenarios, "scenario")} passed`, ...notes]
     .filter(Boolean)
     .join(", ");
@@ -58,13 +77,15 @@ function reportedStatement({ confirmed, scenarios }: Batch): string {
   return `A caller reported these results, and Docket ran nothing. ${checked} Whether a scenario passed is the caller’s word.`;
 }
 
-export function presentEvaluation(batch: NamedBatch): Evaluation {
+export async function presentEvaluation(db: Db, batch: NamedBatch): Promise<Evaluation> {
+  const figures = figuresOf(batch, (await interruptedIn(db, batch)).length);
   const isReported = batch.kind === "reported";
   return {
     id: batch.id,
     type: "evaluation",
     verdict: (batch.verdict ?? "running") as Evaluation["verdict"],
-    headline: headlineOf(batch),
+    title: titleOf(batch),
+    headline: headlineOf(batch, figures),
     trust: isReported
       ? "unverified-caller-reported"
       : batch.harness === MODEL
@@ -77,7 +98,7 @@ export function presentEvaluation(batch: NamedBatch): Evaluation {
     target: batch.target,
     stopped: batch.stopped,
     scenarios: { total: batch.scenarios, passed: batch.scenariosPassed, flaky: batch.scenariosFlaky },
-    ...figuresOf(batch),
+    ...figures,
     requested_by: batch.requestedBy,
     created_at: batch.createdAt.toISOString(),
     finished_at: batch.finishedAt?.toISOString() ?? null,
@@ -86,7 +107,8 @@ export function presentEvaluation(batch: NamedBatch): Evaluation {
 
 export type ScenarioRow = Omit<BatchScenario, "scenarioJson">;
 
-export function presentScenario(row: ScenarioRow): ScenarioResult {
+export function presentScenario(row: ScenarioRow, interrupted: string[]): ScenarioResult {
+  const figures = figuresOf(row, interrupted.filter((name) => name === row.name).length);
   const tally = { passed: row.passed, trials: row.passed + row.failed + row.errors };
   return {
     name: row.name,
@@ -94,10 +116,11 @@ export function presentScenario(row: ScenarioRow): ScenarioResult {
     min_pass_rate: row.minPassRate,
     rate: rateOf(tally),
     interval: rateInterval(tally),
+    cut_short: cutShort(figures),
     flaky: row.flaky,
     judge_disagrees: row.judgeDisagrees,
     problem: JSON.parse(row.problemJson ?? "null") as ScenarioResult["problem"],
-    ...figuresOf(row),
+    ...figures,
   };
 }
 

@@ -189,7 +189,7 @@ export const startEval = write(evalContracts.start, async (context, input) => {
     rounds.flat().map(({ name }) => ({ scenario: name })),
   );
   await nudge(context, batch);
-  return presentEvaluation(await findEvaluation(context, batch.id));
+  return presentEvaluation(db, await findEvaluation(context, batch.id));
 });
 
 export const cancelEval = write(evalContracts.cancel, async (context, { id }) => {

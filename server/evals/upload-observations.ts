@@ -173,5 +173,5 @@ export const uploadObservations = longWrite(evalContracts.upload, async (context
       if (from + SETTLED_AT_ONCE >= observed.length) await finishEvaluation({ db }, batch);
     });
   }
-  return presentEvaluation(await findEvaluation(context, id));
+  return presentEvaluation(context.db, await findEvaluation(context, id));
 });

@@ -102,21 +102,21 @@ export async function runEvaluation(files: SourceFile[], options: RunOptions): P
 }
 
 export function describeReport({ evaluation, scenarios }: Report): string[] {
-  const { verdict, headline, release_hash, trust_statement, stopped, id } = evaluation;
-  // The headline counts the trials that were not run.
+  const { title, headline, release_hash, trust_statement, stopped, id } = evaluation;
+  // The headline counts the trials that never finished.
   const notable = scenarios.filter(
-    ({ state, trials, not_run, flaky, judge_disagrees }) =>
-      (state !== "passed" && trials.passed + not_run < trials.planned) || flaky || judge_disagrees,
+    ({ state, trials, finished, flaky, judge_disagrees }) =>
+      (state !== "passed" && trials.passed < finished) || flaky || judge_disagrees,
   );
   return [
-    `${verdict === "passed" ? "Passed" : "Failed"}: ${headline} for ${release_hash}`,
-    ...notable.map(({ name, state, trials, flaky, judge_disagrees, problem }) => {
+    `${title}: ${headline} for ${release_hash}`,
+    ...notable.map(({ name, state, trials, cut_short, flaky, judge_disagrees, problem }) => {
       const notes = [
-        `${trials.passed} of ${trials.planned}`,
+        cut_short ?? `${trials.passed} of ${trials.planned}`,
         flaky && "flaky",
         judge_disagrees && "the grader disagrees with itself",
       ];
-      return `  ${state}: ${name} (${notes.filter(Boolean).join(", ")}) ${problem?.message ?? ""}`.trimEnd();
+      return `  ${cut_short ? "stopped early" : state}: ${name} (${notes.filter(Boolean).join(", ")}) ${problem?.message ?? ""}`.trimEnd();
     }),
     ...(stopped ? [stopped] : []),
     trust_statement,

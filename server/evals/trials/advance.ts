@@ -10,6 +10,7 @@ import { haltRun, TRIAL_KIND } from "../../runs/leased-run";
 import { bodyOfReceipt, findRun, lastOfTypes, lockRun, type LockedRun } from "../../runs/run-stream";
 import { requireLease } from "../../runs/tasks";
 import type { TaskHandler } from "../../runs/worker";
+import { UNFINISHED } from "../interruptions";
 import { BATCH_KIND, lockBatch, nudge, planOf, record, type BatchPlan } from "./batch";
 import { errorOf, gradeTrial } from "./grade-trial";
 import { settle, type Usage } from "./settle";
@@ -72,7 +73,7 @@ function overBudget(
 /** Writes off trials that will not run. Returns false if there are more. */
 async function abandon(work: Work, batch: Batch): Promise<boolean> {
   const { db } = work;
-  const grade = errorOf(`The trial did not finish. ${batch.stopped}`);
+  const grade = errorOf(`${UNFINISHED} ${batch.stopped}`);
   for (const trial of batch.cancelled
     ? await db.trial.findMany({ where: { batchId: batch.id, state: "running" } })
     : []) {

@@ -1,0 +1,22 @@
+// A trial that a cancellation halted is stored as an error, and only its message tells it from one that broke.
+import type { Db } from "../platform/database/database";
+import type { Batch } from "../platform/database/generated/client";
+
+export const UNFINISHED = "The trial did not finish.";
+
+/** The scenario of each trial that was halted. There are no more of them than ran at once. */
+export async function interruptedIn(db: Db, batch: Batch): Promise<string[]> {
+  const { id, cancelled, passed, failed, timed } = batch;
+  if (!cancelled || timed === passed + failed) return [];
+  const trials = await db.trial.findMany({
+    // Trials start in order, so the index skips all that never did.
+    where: {
+      batchId: id,
+      state: "error",
+      position: { lte: timed },
+      checksJson: { contains: `"message":"${UNFINISHED}` },
+    },
+    select: { scenario: true },
+  });
+  return trials.map(({ scenario }) => scenario);
+}
