@@ -69,6 +69,37 @@ test("the example goes from project to report and comparison with no key", async
   });
 });
 
+test("a comparison shows a new skill, and marks what a caller reported", async ({ page, api }) => {
+  test.slow();
+  const { agent_id } = await api.post("/v1/example", {});
+  const { release_hash, scenarios } = await api.get(`/v1/agents/${agent_id}`);
+  const source_report = {
+    kind: "checkfu-unverified-scenario-report",
+    version: 1,
+    target: { kind: "worker", name: "w" },
+    session: "sess_x",
+    run: "run_1",
+    events: { from_sequence: 1, to_sequence: 1, digest: `sha256:${"0".repeat(64)}` },
+  };
+  await api.post("/v1/evals/observations", {
+    kind: "checkfu-agent-eval-observations",
+    version: 1,
+    release_hash,
+    scenarios: scenarios.map(({ name }) => ({ name, passed: true, cost_tokens: 0, latency_ms: 5, source_report })),
+  });
+  const content = "---\nname: rounding\ndescription: How to round a total.\n---\n\nRound to whole cents.\n";
+  const files = [{ path: "agent/skills/rounding/SKILL.md", encoding: "utf8", content }];
+  const { id } = await api.post("/v1/evals", { agent_id, version: 1, files, removed: [] });
+  await page.goto(`/evals/${id}`);
+  await expect(verdict(page)).toContainText("Passed4 of 4", { timeout: 90_000 });
+  await button(page, "Compare").click();
+  await expect(page.getByLabel("Compare with")).toContainText(/v1, .*, passed, caller-reported/);
+  await expect(page.getByRole("heading", { name: "Skill rounding, added" })).toBeVisible();
+  await expect(region(page, "Changes")).toContainText("Round to whole cents.");
+  await expect(page.getByRole("row", { name: /^Tool calls per trial – \d/ })).toBeVisible();
+  await checkScreen(page, "comparison-skill");
+});
+
 test("a cancelled report says once how many trials were not run", async ({ page, api }) => {
   const scenarios = ["first", "second"].map((name) => ({ name, input: "Hi", expect: { equals: "Hi" }, trials: 6 }));
   const agent = await api.agent("", { harness: "nobody-offers-this", scenarios });

@@ -65,6 +65,7 @@ export function Compare({ evaluation }: { evaluation: Evaluation }): ReactNode {
             {others.map((each) => (
               <option key={each.id} value={each.id}>
                 {versionOf(each)}, {formatTime(each.created_at, "date")}, {each.verdict}
+                {each.trust === "unverified-caller-reported" && ", caller-reported"}
               </option>
             ))}
           </Select>

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Comparison } from "@/lib/contracts/evals";
@@ -38,17 +39,52 @@ function Tally({ id, row, side }: { id: string; row: Row; side: "before" | "afte
   );
 }
 
-function Pane({ title, children }: { title: string; children: ReactNode }): ReactNode {
+function Pane({ title, className, children }: { title: string; className?: string; children: ReactNode }): ReactNode {
   return (
-    <div className="flex min-h-0 min-w-0 flex-col max-lg:max-h-96 max-lg:border-b">
+    <div className={clsx("flex min-h-0 min-w-0 flex-col max-lg:max-h-96 max-lg:border-b", className)}>
       <h3 className="shrink-0 border-b px-4 py-2 text-xs font-medium text-muted">{title}</h3>
       {children}
     </div>
   );
 }
 
+function ReleaseChanges({
+  comparison: { before, after, instructions, changes },
+}: {
+  comparison: Comparison;
+}): ReactNode {
+  const parts = [
+    ...(instructions.before === instructions.after ? [] : [{ name: "Instructions", ...instructions }]),
+    ...changes,
+  ];
+  if (parts.length === 0)
+    return (
+      <p className="px-4 py-3 text-muted">
+        {before.release_hash === after.release_hash
+          ? "Both evaluated the same release."
+          : "The releases differ, but not in their instructions, model, tools or any skill’s SKILL.md."}
+      </p>
+    );
+  return (
+    <div className="flex min-h-0 min-w-0 flex-col lg:divide-y lg:overflow-y-auto">
+      {parts.map(({ name, before, after }) => (
+        <Pane
+          key={name}
+          title={before === null ? `${name}, added` : after === null ? `${name}, removed` : name}
+          // Several keep their own heights, so that a long one cannot squeeze out the rest.
+          className={parts.length > 1 ? "max-h-96 shrink-0" : "flex-1"}
+        >
+          <DiffView before={before ?? ""} after={after ?? ""} />
+        </Pane>
+      ))}
+    </div>
+  );
+}
+
+const formatMean = (mean: number | null): string => mean?.toFixed(1) ?? "–";
+
 export function ComparisonView({ comparison }: { comparison: Comparison }): ReactNode {
-  const { before, after, headline, claim, scenarios, instructions } = comparison;
+  const { before, after, headline, claim, scenarios, tool_calls } = comparison;
   const [word, tone] = CLAIMS[claim.change];
   const reported = [before, after].filter(({ trust }) => trust === "unverified-caller-reported");
   const change = (measure: (typeof measures)[keyof typeof measures]): string =>
@@ -78,19 +114,33 @@ export function ComparisonView({ comparison }: { comparison: Comparison }): Reac
         <FigureTable
           label="Totals"
           sides={[versionOf(before), versionOf(after)]}
-          rows={Object.values(measures).map((each) => [
-            each.name,
-            each.format(each.of(before)),
-            each.format(each.of(after)),
-            change(each),
-          ])}
+          rows={[
+            ...Object.values(measures).map((each): [string, string, string, string] => [
+              each.name,
+              each.format(each.of(before)),
+              each.format(each.of(after)),
+              change(each),
+            ]),
+            [
+              "Tool calls per trial",
+              formatMean(tool_calls.before),
+              formatMean(tool_calls.after),
+              formatChange(tool_calls.before, tool_calls.after),
+            ],
+          ]}
         />
       </div>
-      <div className="grid flex-1 max-lg:content-start lg:min-h-60 lg:grid-cols-2 lg:grid-rows-1 lg:divide-x">
-        <Pane title="Scenarios that differ">
-          {scenarios.length === 0 ? (
-            <p className="m-auto p-6 text-muted">Every scenario passed at the same rate.</p>
-          ) : (
+      {scenarios.length === 0 && (
+        <p className="shrink-0 border-b px-4 py-3 text-muted">Every scenario passed at the same rate.</p>
+      )}
+      <div
+        className={clsx(
+          "grid flex-1 max-lg:content-start lg:min-h-60 lg:grid-rows-1",
+          scenarios.length > 0 && "lg:grid-cols-2 lg:divide-x",
+        )}
+      >
+        {scenarios.length > 0 && (
+          <Pane title="Scenarios that differ">
             <VirtualList label="Scenarios that differ" count={scenarios.length} rowHeight={37}>
               {(index) => {
                 const row = scenarios[index]!;
@@ -109,15 +159,9 @@ export function ComparisonView({ comparison }: { comparison: Comparison }): Reac
                 );
               }}
             </VirtualList>
-          )}
-        </Pane>
-        <Pane title="Instructions">
-          {instructions.before === instructions.after ? (
-            <p className="m-auto p-6 text-muted">The instructions are the same.</p>
-          ) : (
-            <DiffView before={instructions.before ?? ""} after={instructions.after ?? ""} />
-          )}
-        </Pane>
+          </Pane>
+        )}
+        <ReleaseChanges comparison={comparison} />
       </div>
     </Scroll>
   );

@@ -118,6 +118,14 @@ const comparison = z.object({
     )
     .describe("Those that differ in any way."),
   instructions: z.object({ before: z.string().nullable(), after: z.string().nullable() }),
+  changes: z
+    .array(z.object({ name: z.string(), before: z.string().nullable(), after: z.string().nullable() }))
+    .describe(
+      "What else differs: the settings, such as model and tools, and each skill's SKILL.md. Null where it is absent.",
+    ),
+  tool_calls: z
+    .object({ before: z.number().nullable(), after: z.number().nullable() })
+    .describe("The mean of each one's trials. Null unless it is known for every trial."),
 });
 export type Comparison = z.output<typeof comparison>;
 

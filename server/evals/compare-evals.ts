@@ -4,9 +4,11 @@ import { formatCount, formatNumber } from "@/lib/format";
 import { claimChange, type Change, type Tally } from "@/lib/statistics";
 import { authorize } from "../access/actor";
 import { read } from "../access/operation";
+import type { Db } from "../platform/database/database";
+import type { Batch } from "../platform/database/generated/client";
 import { findEvaluation, scenarioRows } from "./read-evals";
+import { changesBetween, testedBy } from "./release-changes";
 import { presentEvaluation, type ScenarioRow } from "./report";
-import { planOf } from "./trials/batch";
 import { RANKS } from "./trials/settle";
 
 const ORDER = ["broken", "fixed", "unchanged", "not_comparable"];
@@ -76,6 +78,15 @@ function compareScenarios(
   };
 }
 
+async function toolCallsPerTrial(db: Db, { id, planned }: Batch): Promise<number | null> {
+  const { _avg, _count } = await db.trial.aggregate({
+    where: { batchId: id },
+    _avg: { toolCalls: true },
+    _count: { toolCalls: true },
+  });
+  return _count.toolCalls === planned ? _avg.toolCalls : null;
+}
+
 export const compareEvals = read(evalContracts.compare, async (context, { id, before_id }) => {
   const { db } = context;
   authorize(context.actor, "agents:read");
@@ -85,12 +96,13 @@ export const compareEvals = read(evalContracts.compare, async (context, { id, be
   const stopped = before.stopped ?? after.stopped;
   if (stopped)
     throw new DocketError("conflict", `One of them was stopped early, so a difference would mean nothing. ${stopped}`);
-  const instructionsOf = async (batchId: string): Promise<string | null> =>
-    (await planOf(db, batchId)).admission.instructions;
+  const [earlier, later] = [await testedBy(context, before), await testedBy(context, after)];
   return {
     before: await presentEvaluation(db, before),
     after: await presentEvaluation(db, after),
     ...compareScenarios(await scenarioRows(db, before_id), await scenarioRows(db, id)),
-    instructions: { before: await instructionsOf(before_id), after: await instructionsOf(id) },
+    instructions: { before: earlier.instructions, after: later.instructions },
+    changes: changesBetween(earlier, later),
+    tool_calls: { before: await toolCallsPerTrial(db, before), after: await toolCallsPerTrial(db, after) },
   };
 });

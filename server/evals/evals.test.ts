@@ -8,6 +8,7 @@ import { scratchFolder } from "../testing/folders";
 import { useServer } from "../testing/harness";
 import { calls, isGrading, message, runAtRest, says, until, useModel } from "../testing/model";
 import { runDocket } from "../testing/processes";
+import { skillText } from "../testing/skills";
 import { endAbandonedUploads } from "./abandoned-uploads";
 import { addTrials, createBatch } from "./trials/batch";
 
@@ -176,11 +177,32 @@ test("a draft is compared with its version, and exported with its text kept as t
     headline: "1 fixed, 0 broken, 1 unchanged",
     claim: { change: "better" },
     instructions: { before: "Old.", after: "New." },
+    changes: [],
   });
   expect((await api.get(`/v1/agents/${agent.id}/verdicts`)).data.map(({ id }) => id)).toEqual([before.id]);
   expect(await api.get(`/v1/evals/${before.id}/export?format=csv`)).toContain('"\'2-steady","passed",1,');
   expect(await api.get(`/v1/evals/${before.id}/export?format=markdown`)).toContain("=1+1 \\| \\<new\\>");
   expect(await api.get(`/v1/evals/${before.id}/export?format=junit`)).toContain("&#60;new&#62;");
+});
+
+test("a comparison shows the skills and tools that differ, and the tool calls of a trial", async () => {
+  const fixtures = [{ tool: "look_up", result: "sent" }];
+  const scenarios = [{ name: "one", input: "hi", fixtures, expect: { equals: "yes" }, trials: 2 }];
+  const replies = [calls("look_up", {})];
+  const { api, agent } = await agentWith(() => replies.shift() ?? says("yes"), scenarios);
+  const before = await evaluate(api, agent);
+  const files = [
+    { path: "agent/skills/refunds/SKILL.md", encoding: "utf8", content: skillText("refunds") },
+    { path: "agent/tools/refund.json", encoding: "utf8", content: JSON.stringify({ ...lookUp, name: "refund" }) },
+  ];
+  const after = await evaluate(api, agent, { version: 1, files, removed: [] });
+  expect(await api.get(`/v1/evals/${after.id}/compare/${before.id}`)).toMatchObject({
+    changes: [
+      { name: "Settings", before: expect.not.stringContaining("refund"), after: expect.stringContaining('"refund"') },
+      { name: "Skill refunds", before: null, after: skillText("refunds") },
+    ],
+    tool_calls: { before: 0.5, after: 0 },
+  });
 });
 
 test("a budget or a cancellation fails the evaluation, and drops no trial from the total", async () => {
@@ -369,6 +391,11 @@ test("the example goes from project to report with no key, and uploaded observat
     1,
     expect.stringMatching(/error: february .*digest does not match[^]*For 1 of 4 scenarios, Docket reread/),
   ]);
+  const [reported, ran] = (await api.get("/v1/evals")).data;
+  expect(await api.get(`/v1/evals/${reported.id}/compare/${ran.id}`)).toMatchObject({
+    changes: [],
+    tool_calls: { before: expect.any(Number), after: null },
+  });
 
   fs.writeFileSync(
     path.join(cwd, "scenarios/wrong.json"),
