@@ -31,6 +31,7 @@ test("the example goes from project to report and comparison with no key", async
   await expect(region(page, "Scenarios").getByRole("button").first()).toContainText(
     "no-wasted-calls0 of 1 · 0% (0% to 79%)",
   );
+  await expect(page.getByText("0% passed (95% interval: 0% to 79%). Required: 100%")).toBeVisible();
   const receipt = region(page, "Trials").getByRole("link", { name: /^Receipt/ });
   await expect(receipt).toBeVisible();
   await checkScreen(page, "report");

@@ -75,8 +75,8 @@ export function ScenarioPane({ evaluation: { id, verdict }, name, result, onBack
         <h2 className="mr-auto min-w-0 truncate pl-1 font-medium">{name}</h2>
         {result && !result.cut_short && result.finished > 0 && (
           <p className="px-1 text-xs text-muted tabular-nums">
-            {formatRate(result.rate)} passed, and {formatRate(result.min_pass_rate)} must. 95% interval:{" "}
-            {formatInterval(result.interval)}
+            {formatRate(result.rate)} passed (95% interval: {formatInterval(result.interval)}). Required:{" "}
+            {formatRate(result.min_pass_rate)}
           </p>
         )}
       </Toolbar>
