@@ -265,6 +265,7 @@ test("a cancelled report counts the trials that finished apart from the rest, in
   expect(await exported("markdown")).toContain(`| a | stopped early | ${cut_short} | – |`);
   expect(await exported("junit")).toContain(`<error message="Stopped early: ${cut_short}.`);
   expect(await exported("csv")).toContain('"derived-from-receipts",2,1,7\r\n');
+  vi.stubEnv("DOCKET_URL", docket.server.url);
   expect(describeReport(report).slice(0, 2)).toEqual([
     `Stopped early: ${headline} for ${agent.release_hash}`,
     expect.stringMatching(/^ {2}stopped early: b \(1 of 2 finished.*No fixture/),
@@ -274,6 +275,7 @@ test("a cancelled report counts the trials that finished apart from the rest, in
 test("the command says once how many trials were not run", async () => {
   const scenarios = ["a", "b", "c"].map((name) => ({ name, input: "hi", expect: { equals: "yes" } }));
   const { api, agent } = await agentWith(() => says("no"), scenarios);
+  vi.stubEnv("DOCKET_URL", docket.server.url);
   expect(describeReport(await evaluate(api, agent, { max_tokens: 1, concurrency: 1 })).slice(0, 3)).toEqual([
     expect.stringMatching(/^Stopped early: 0 of 1 finished trial passed, 2 not run for/),
     expect.stringMatching(/^ {2}failed: a /),
@@ -392,6 +394,7 @@ test("the example goes from project to report with no key, and uploaded observat
     expect.stringMatching(/error: february .*digest does not match[^]*For 1 of 4 scenarios, Docket reread/),
   ]);
   const [reported, ran] = (await api.get("/v1/evals")).data;
+  expect(uploaded.stdout).toContain(`The report is at ${docket.server.url}/evals/${reported.id}\n`);
   expect(await api.get(`/v1/evals/${reported.id}/compare/${ran.id}`)).toMatchObject({
     changes: [],
     tool_calls: { before: expect.any(Number), after: null },
