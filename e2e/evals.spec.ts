@@ -72,8 +72,14 @@ test("the example goes from project to report and comparison with no key", async
 
 test("a comparison shows a new skill, and marks what a caller reported", async ({ page, api }) => {
   test.slow();
-  const { agent_id } = await api.post("/v1/example", {});
-  const { release_hash, scenarios } = await api.get(`/v1/agents/${agent_id}`);
+  const example = await api.get(`/v1/agents/${(await api.post("/v1/example", {})).agent_id}`);
+  // Other tests change the example's agent, so this one only borrows from it.
+  const scenarios = example.scenarios.filter(({ name }) => name === "january");
+  const { id: agent_id, release_hash } = await api.agent("Add.", {
+    harness: example.harness,
+    tools: example.tools,
+    scenarios,
+  });
   const source_report = {
     kind: "checkfu-unverified-scenario-report",
     version: 1,
@@ -89,13 +95,17 @@ test("a comparison shows a new skill, and marks what a caller reported", async (
     scenarios: scenarios.map(({ name }) => ({ name, passed: true, cost_tokens: 0, latency_ms: 5, source_report })),
   });
   const content = "---\nname: rounding\ndescription: How to round a total.\n---\n\nRound to whole cents.\n";
-  const files = [{ path: "agent/skills/rounding/SKILL.md", encoding: "utf8", content }];
+  const files = [
+    { path: "agent/skills/rounding/SKILL.md", encoding: "utf-8", content },
+    { path: "agent/instructions.md", encoding: "utf-8", content: "Add up a column.\n" },
+  ];
   const { id } = await api.post("/v1/evals", { agent_id, version: 1, files, removed: [] });
   await page.goto(`/evals/${id}`);
-  await expect(verdict(page)).toContainText("Passed4 of 4", { timeout: 90_000 });
+  await expect(verdict(page)).toContainText("Passed1 of 1", { timeout: 60_000 });
   await button(page, "Compare").click();
   await expect(page.getByLabel("Compare with")).toContainText(/v1, .*, passed, caller-reported/);
-  await expect(page.getByRole("heading", { name: "Skill rounding, added" })).toBeVisible();
+  await expect(region(page, "Changes")).toContainText("Add up a column.");
+  await button(page, "Skill rounding, added").click();
   await expect(region(page, "Changes")).toContainText("Round to whole cents.");
   await expect(page.getByRole("row", { name: /^Tool calls per trial – \d/ })).toBeVisible();
   await checkScreen(page, "comparison-skill");

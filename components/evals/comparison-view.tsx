@@ -1,11 +1,12 @@
 import clsx from "clsx";
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import type { Comparison } from "@/lib/contracts/evals";
 import { Badge, type Tone } from "../ui/badge";
 import { DiffView } from "../ui/diff-view";
 import { Notice } from "../ui/notice";
 import { Scroll } from "../ui/page";
+import { Switcher } from "../ui/switcher";
 import { VirtualList } from "../ui/virtual-list";
 import { FigureTable } from "./figure-table";
 import { formatChange, formatSigned, measures, versionOf } from "./figures";
@@ -39,10 +40,14 @@ function Tally({ id, row, side }: { id: string; row: Row; side: "before" | "afte
   );
 }
 
-function Pane({ title, className, children }: { title: string; className?: string; children: ReactNode }): ReactNode {
+function Pane({ title, children }: { title: ReactNode; children: ReactNode }): ReactNode {
   return (
-    <div className={clsx("flex min-h-0 min-w-0 flex-col max-lg:max-h-96 max-lg:border-b", className)}>
-      <h3 className="shrink-0 border-b px-4 py-2 text-xs font-medium text-muted">{title}</h3>
+    <div className="flex min-h-0 min-w-0 flex-col max-lg:max-h-96 max-lg:border-b">
+      {typeof title === "string" ? (
+        <h3 className="shrink-0 border-b px-4 py-2 text-xs font-medium text-muted">{title}</h3>
+      ) : (
+        <div className="shrink-0 overflow-x-auto border-b px-2 py-1 whitespace-nowrap">{title}</div>
+      )}
       {children}
     </div>
   );
@@ -53,6 +58,7 @@ function ReleaseChanges({
 }: {
   comparison: Comparison;
 }): ReactNode {
+  const [chosen, setChosen] = useState("");
   const parts = [
     ...(instructions.before === instructions.after ? [] : [{ name: "Instructions", ...instructions }]),
     ...changes,
@@ -65,19 +71,16 @@ function ReleaseChanges({
           : "The releases differ, but not in their instructions, model, tools or any skill’s SKILL.md."}
       </p>
     );
+  const shown = parts.find(({ name }) => name === chosen) ?? parts[0]!;
+  const options = parts.map(({ name, before, after }) => ({
+    value: name,
+    label: before === null ? `${name}, added` : after === null ? `${name}, removed` : name,
+  }));
+  const switcher = <Switcher label="What differs" value={shown.name} options={options} onChange={setChosen} />;
   return (
-    <div className="flex min-h-0 min-w-0 flex-col lg:divide-y lg:overflow-y-auto">
-      {parts.map(({ name, before, after }) => (
-        <Pane
-          key={name}
-          title={before === null ? `${name}, added` : after === null ? `${name}, removed` : name}
-          // Several keep their own heights, so that a long one cannot squeeze out the rest.
-          className={parts.length > 1 ? "max-h-96 shrink-0" : "flex-1"}
-        >
-          <DiffView before={before ?? ""} after={after ?? ""} />
-        </Pane>
-      ))}
-    </div>
+    <Pane title={parts.length === 1 ? options[0]!.label : switcher}>
+      <DiffView key={shown.name} before={shown.before ?? ""} after={shown.after ?? ""} />
+    </Pane>
   );
 }
 

@@ -192,8 +192,8 @@ test("a comparison shows the skills and tools that differ, and the tool calls of
   const { api, agent } = await agentWith(() => replies.shift() ?? says("yes"), scenarios);
   const before = await evaluate(api, agent);
   const files = [
-    { path: "agent/skills/refunds/SKILL.md", encoding: "utf8", content: skillText("refunds") },
-    { path: "agent/tools/refund.json", encoding: "utf8", content: JSON.stringify({ ...lookUp, name: "refund" }) },
+    { path: "agent/skills/refunds/SKILL.md", encoding: "utf-8", content: skillText("refunds") },
+    { path: "agent/tools/refund.json", encoding: "utf-8", content: JSON.stringify({ ...lookUp, name: "refund" }) },
   ];
   const after = await evaluate(api, agent, { version: 1, files, removed: [] });
   expect(await api.get(`/v1/evals/${after.id}/compare/${before.id}`)).toMatchObject({
