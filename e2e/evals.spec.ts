@@ -31,6 +31,7 @@ test("the example goes from project to report and comparison with no key", async
   await expect(region(page, "Scenarios").getByRole("button").first()).toContainText(
     "no-wasted-calls0 of 1 · 0% (0% to 79%)",
   );
+  await expect(page.getByText("0% passed (95% interval: 0% to 79%). Required: 100%")).toBeVisible();
   const receipt = region(page, "Trials").getByRole("link", { name: /^Receipt/ });
   await expect(receipt).toBeVisible();
   await checkScreen(page, "report");
@@ -69,6 +70,47 @@ test("the example goes from project to report and comparison with no key", async
   });
 });
 
+test("a comparison shows a new skill, and marks what a caller reported", async ({ page, api }) => {
+  test.slow();
+  const example = await api.get(`/v1/agents/${(await api.post("/v1/example", {})).agent_id}`);
+  // Other tests change the example's agent, so this one only borrows from it.
+  const scenarios = example.scenarios.filter(({ name }) => name === "january");
+  const { id: agent_id, release_hash } = await api.agent("Add.", {
+    harness: example.harness,
+    tools: example.tools,
+    scenarios,
+  });
+  const source_report = {
+    kind: "checkfu-unverified-scenario-report",
+    version: 1,
+    target: { kind: "worker", name: "w" },
+    session: "sess_x",
+    run: "run_1",
+    events: { from_sequence: 1, to_sequence: 1, digest: `sha256:${"0".repeat(64)}` },
+  };
+  await api.post("/v1/evals/observations", {
+    kind: "checkfu-agent-eval-observations",
+    version: 1,
+    release_hash,
+    scenarios: scenarios.map(({ name }) => ({ name, passed: true, cost_tokens: 0, latency_ms: 5, source_report })),
+  });
+  const content = "---\nname: rounding\ndescription: How to round a total.\n---\n\nRound to whole cents.\n";
+  const files = [
+    { path: "agent/skills/rounding/SKILL.md", encoding: "utf-8", content },
+    { path: "agent/instructions.md", encoding: "utf-8", content: "Add up a column.\n" },
+  ];
+  const { id } = await api.post("/v1/evals", { agent_id, version: 1, files, removed: [] });
+  await page.goto(`/evals/${id}`);
+  await expect(verdict(page)).toContainText("Passed1 of 1", { timeout: 60_000 });
+  await button(page, "Compare").click();
+  await expect(page.getByLabel("Compare with")).toContainText(/v1, .*, passed, caller-reported/);
+  await expect(region(page, "Changes")).toContainText("Add up a column.");
+  await button(page, "Skill rounding, added").click();
+  await expect(region(page, "Changes")).toContainText("Round to whole cents.");
+  await expect(page.getByRole("row", { name: /^Tool calls per trial – \d/ })).toBeVisible();
+  await checkScreen(page, "comparison-skill");
+});
+
 test("a cancelled report says once how many trials were not run", async ({ page, api }) => {
   const scenarios = ["first", "second"].map((name) => ({ name, input: "Hi", expect: { equals: "Hi" }, trials: 6 }));
   const agent = await api.agent("", { harness: "nobody-offers-this", scenarios });
@@ -76,9 +118,16 @@ test("a cancelled report says once how many trials were not run", async ({ page,
   await page.goto(`/evals/${id}`);
   await expect(region(page, "Trials").getByRole("link", { name: "Open the session" })).toBeVisible();
   await button(page, "Cancel the trials").click();
-  await expect(verdict(page)).toContainText("1 error, 11 trials not run");
+  await expect(verdict(page)).toContainText("Stopped earlyNo trial finished, 1 interrupted, 11 not run");
+  await expect(region(page, "Scenarios")).not.toContainText("%");
+  await expect(region(page, "Trials")).toContainText("Trial 1Interrupted");
   await expect(page.getByText("5 trials of this scenario were not run.")).toBeVisible();
   await expect(region(page, "Trials").getByRole("heading")).toHaveCount(1);
   await expect(button(region(page, "Scenarios"), /^second/)).toHaveText("secondNot run");
   await checkScreen(page, "report-cancelled");
+  await page.getByRole("link", { name: "Open the agent" }).click();
+  await expect(region(page, "Evaluations")).toContainText("Stopped early: No trial finished");
+  await expect(
+    page.getByRole("img", { name: "0 of 12 trials finished: 0 passed, 0 failed, 0 in error" }),
+  ).toBeVisible();
 });

@@ -16,7 +16,7 @@ import { versionOf } from "./figures";
 function previousOf(evaluation: Evaluation, verdicts: Evaluation[], others: Evaluation[]): Evaluation | undefined {
   const limit = (evaluation.agent.version ?? 0) + Number(evaluation.is_draft);
   return (
-    verdicts.findLast(({ agent }) => agent.version! < limit) ??
+    verdicts.findLast(({ agent, stopped }) => !stopped && agent.version! < limit) ??
     others.find(({ created_at }) => created_at < evaluation.created_at)
   );
 }
@@ -65,6 +65,7 @@ export function Compare({ evaluation }: { evaluation: Evaluation }): ReactNode {
             {others.map((each) => (
               <option key={each.id} value={each.id}>
                 {versionOf(each)}, {formatTime(each.created_at, "date")}, {each.verdict}
+                {each.trust === "unverified-caller-reported" && ", caller-reported"}
               </option>
             ))}
           </Select>
