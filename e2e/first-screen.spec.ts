@@ -64,7 +64,9 @@ test("a run’s state comes with its rows", async ({ page, api }) => {
 });
 
 test("going back to a list finds the place where it was left", async ({ page, api }) => {
-  for (let n = 0; n < 30; n++) await api.import(new Transcript().user(`Listed ${n}`));
+  // Old, so that they push no other test's session off the shared list's first screen.
+  const start = "2020-01-01T00:00:00Z";
+  for (let n = 0; n < 30; n++) await api.import(new Transcript({ start }).user(`Listed ${n}`));
   await page.goto("/sessions?title=Listed");
   const list = region(page, "Sessions");
   await list.evaluate((element) => element.scrollTo({ top: 400 }));
