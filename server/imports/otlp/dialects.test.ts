@@ -8,7 +8,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { useServer } from "../../testing/harness";
 import { listen } from "../../testing/sessions";
-import { says, Trace } from "../../testing/spans";
+import { requestOf, says, Trace } from "../../testing/spans";
 import { conversationOf, onlySession } from "../../testing/timelines";
 
 const docket = useServer();
@@ -166,4 +166,14 @@ test.each(Object.keys(dialects))("%s spans become messages and calls", async (na
   expect(source.id).toBe("s1");
   expect(totals).toMatchObject({ model_calls: 1, tool_calls: 1, input_tokens: 30, output_tokens: 4 });
   expect(await conversationOf(api, id)).toEqual(["user: List the files", "assistant: Listing", "Bash: ls -> a.txt"]);
+});
+
+test.each([0, 1])("an agent's question precedes a reply that begins with it, in order %i", async (first) => {
+  const [api, trace] = [await docket.workspace(), new Trace()];
+  const asked = { "gen_ai.input.messages": [says("user", "Why?")] };
+  const agent = trace.span("invoke_agent", [0, 20], { "gen_ai.operation.name": "invoke_agent", ...asked });
+  const reply = { "gen_ai.operation.name": "chat", ...asked, "gen_ai.output.messages": [says("assistant", "Because")] };
+  trace.span("chat", [0, 10], reply, { parent: agent });
+  for (const index of [first, 1 - first]) await api.post("/v1/traces", requestOf([trace.spans[index]]));
+  expect(await conversationOf(api, (await onlySession(api)).id)).toEqual(["user: Why?", "assistant: Because"]);
 });

@@ -51,11 +51,13 @@ class SpanFold {
     const isOwn = witness === Witness.own;
     // A model call's messages lie beside it, and an agent's inside it.
     const parentSpanId = isOwn || role === "model" ? parentId : id;
+    // What an agent was given takes no time, and so precedes a call that begins in the same millisecond.
+    const isGiven = witness < Witness.output && role !== "model" && role !== "tool";
     return {
       seq: this.seq,
       part,
       at,
-      endAt: end,
+      endAt: isGiven ? at : end,
       traceKey: this.keys.trace,
       spanId: isOwn ? id : null,
       parentSpanId,
