@@ -177,3 +177,20 @@ test.each([0, 1])("an agent's question precedes a reply that begins with it, in 
   for (const index of [first, 1 - first]) await api.post("/v1/traces", requestOf([trace.spans[index]]));
   expect(await conversationOf(api, (await onlySession(api)).id)).toEqual(["user: Why?", "assistant: Because"]);
 });
+
+test("a turn whose start was rounded down does not repeat the answer before it", async () => {
+  const api = await docket.workspace();
+  const [one, two] = [1, 2].map(() => new Trace({ "gen_ai.conversation.id": "rounded" }));
+  const [asked, answered] = [says("user", "Why?"), says("assistant", "Because")];
+  const agent = one.span("invoke_agent", [0, 20], {
+    "gen_ai.operation.name": "invoke_agent",
+    "gen_ai.input.messages": [asked],
+    "gen_ai.output.messages": [answered],
+  });
+  agent.endTimeUnixNano = agent.endTimeUnixNano.replace(/0{6}$/, "600000");
+  const late = one.chat([1, 19], [asked], [answered], { parent: agent });
+  const next = two.chat([20, 30], [asked, answered, says("user", "Sure?")], [says("assistant", "Yes")]);
+  for (const span of [agent, next, late]) await api.post("/v1/traces", requestOf([span]));
+  const conversation = await conversationOf(api, (await onlySession(api)).id);
+  expect(conversation).toEqual(["user: Why?", "assistant: Because", "user: Sure?", "assistant: Yes"]);
+});

@@ -82,6 +82,8 @@ class SpanFold {
     if (fact.witness !== Witness.output) {
       const same = fact.witness === Witness.history ? told : told.filter(this.inTrace);
       if (same.some((event) => event.at <= span.start && (!isEcho(event) || event !== laterEcho))) return;
+      // Exporters round a start down to a millisecond, so a turn can seem to begin before the last one has ended.
+      if (fact.witness === Witness.history && same.some((event) => !isEcho(event) && event.at < span.start + 1)) return;
       if (fact.witness === Witness.history && laterEcho?.at === span.start) return;
       put((fact.witness === Witness.input ? same[0] : undefined) ?? laterEcho, this.origin(part, fact.witness));
     } else if (span.role !== "model") {
