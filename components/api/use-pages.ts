@@ -12,8 +12,10 @@ export interface Pages<Item> {
   retry(): void;
 }
 
+const pagesKey = (queryKey: QueryKey): QueryKey => ["pages", ...queryKey];
+
 export function rememberFirstPage(queryKey: QueryKey, page: Page<unknown>): void {
-  queryClient.setQueryData(["pages", ...queryKey], { pages: [page], pageParams: [undefined] });
+  queryClient.setQueryData(pagesKey(queryKey), { pages: [page], pageParams: [undefined] });
 }
 
 /** A list that grows a page at a time. The key holds whatever `fetchPage` depends on. */
@@ -23,7 +25,7 @@ export function usePages<Item>(
   refetchInterval: number | false = false,
 ): Pages<Item> {
   const query = useInfiniteQuery({
-    queryKey: ["pages", ...queryKey],
+    queryKey: pagesKey(queryKey),
     queryFn: ({ pageParam }) => fetchPage(pageParam),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (last) => last.next_page,

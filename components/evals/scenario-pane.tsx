@@ -4,6 +4,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Evaluation, ScenarioResult, Trial } from "@/lib/contracts/evals";
 import { formatCost, formatCount, formatDuration } from "@/lib/format";
+import { UNFINISHED } from "@/lib/unfinished-trial";
 import { api } from "../api/client";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
@@ -20,7 +21,7 @@ const ORDER: Trial["state"][] = ["error", "failed", "running", "passed", "pendin
 const wasNotRun = ({ state, session_id }: Trial): boolean => state === "error" && session_id === null;
 
 const wasInterrupted = ({ state, checks }: Trial): boolean =>
-  state === "error" && checks.some(({ message }) => message.startsWith("The trial did not finish."));
+  state === "error" && checks.some(({ message }) => message.startsWith(UNFINISHED));
 
 function TrialRow({ trial, number }: { trial: Trial; number: number }): ReactNode {
   const { state, session_id, tool_calls, tokens, cost_usd, latency_ms } = trial;

@@ -1,4 +1,4 @@
-import { useInfiniteQuery } from "@tanstack/react-query";
+import { useInfiniteQuery, type QueryKey } from "@tanstack/react-query";
 import { useEffect, useMemo } from "react";
 import type { Outline as OutlinePage } from "@/lib/contracts/sessions";
 import { client, queryClient } from "../api/client";
@@ -18,14 +18,16 @@ export interface Outline {
 
 const limitAt = (from: number): number => (from === 0 ? FIRST_SCREEN.outline : 10_000);
 
+const outlineKey = (id: string, timed: boolean): QueryKey => ["outline", id, timed];
+
 export function rememberFirstOutline(id: string, page: OutlinePage): void {
-  queryClient.setQueryData(["outline", id, false], { pages: [page], pageParams: [0] });
+  queryClient.setQueryData(outlineKey(id, false), { pages: [page], pageParams: [0] });
 }
 
 /** The shape of a whole timeline, without its text. It arrives a page at a time. */
 export function useOutline(id: string, timed = false): Outline {
   const { data, error, refetch, hasNextPage, isFetching, fetchNextPage } = useInfiniteQuery({
-    queryKey: ["outline", id, timed],
+    queryKey: outlineKey(id, timed),
     queryFn: ({ pageParam: from, signal }) =>
       client.sessions.outline.query({ id, from, limit: limitAt(from), timed }, { signal }),
     initialPageParam: 0,

@@ -1,8 +1,6 @@
-// A trial that a cancellation halted is stored as an error, and only its message tells it from one that broke.
+import { UNFINISHED } from "@/lib/unfinished-trial";
 import type { Db } from "../platform/database/database";
 import type { Batch } from "../platform/database/generated/client";
-
-export const UNFINISHED = "The trial did not finish.";
 
 /** The scenario of each trial that was halted. There are no more of them than ran at once. */
 export async function interruptedIn(db: Db, batch: Batch): Promise<string[]> {

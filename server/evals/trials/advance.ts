@@ -1,6 +1,7 @@
 // Moves a batch on. Each step is one transaction that also ends its task, so a trial is started once and counted once.
 import type { CommandResult } from "@/lib/contracts/runners";
 import { formatNumber } from "@/lib/format";
+import { UNFINISHED } from "@/lib/unfinished-trial";
 import type { Db } from "../../platform/database/database";
 import { Prisma, type Batch, type Session, type Task, type Trial } from "../../platform/database/generated/client";
 import type { Services } from "../../platform/services";
@@ -10,7 +11,6 @@ import { haltRun, TRIAL_KIND } from "../../runs/leased-run";
 import { bodyOfReceipt, findRun, lastOfTypes, lockRun, type LockedRun } from "../../runs/run-stream";
 import { requireLease } from "../../runs/tasks";
 import type { TaskHandler } from "../../runs/worker";
-import { UNFINISHED } from "../interruptions";
 import { BATCH_KIND, lockBatch, nudge, planOf, record, type BatchPlan } from "./batch";
 import { errorOf, gradeTrial } from "./grade-trial";
 import { settle, type Usage } from "./settle";
