@@ -120,6 +120,8 @@ test("undo outlasts a look at another tab of the agent", async ({ page, api }) =
   await typeAt(page, "end", "A second thought.");
   await button(page, "History").click();
   await expect(editor(page)).toBeHidden();
+  // The tab shows a tick before its address is pushed, and going back sooner would leave the app.
+  await expect(page).toHaveURL(/tab=history/);
   await page.goBack();
   await expect(editor(page)).toContainText("A second thought.");
   await editor(page).press("ControlOrMeta+z");
