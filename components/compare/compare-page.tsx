@@ -15,7 +15,6 @@ import { ChooseSession } from "./choose-session";
 import { pairEvents, type Side } from "./pair-events";
 import { PairedRows } from "./paired-rows";
 import { SideSummary } from "./side-summary";
-import { useNoteNames } from "./use-note-names";
 
 const parsers = { a: parseAsString, b: parseAsString, from: parseAsInteger, row: parseAsInteger };
 
@@ -33,16 +32,11 @@ interface LoadedSide {
 function useSide(id: string, seq: number | null): LoadedSide {
   const session = useSession(id);
   const outline = useOutline(id);
-  const names = useNoteNames(session.data);
   const start = useQuery(api.sessions.locate.queryOptions(seq ? { id, seq } : skipToken));
   const looks = outline.isComplete ? outline.looks : undefined;
   const from = seq ? start.data && (start.data.position ?? Infinity) : 0;
-  const noteNames = names.data;
-  const side = useMemo(
-    () => (looks && noteNames && from !== undefined ? { looks, noteNames, from } : undefined),
-    [looks, noteNames, from],
-  );
-  return { session: session.data, side, queries: [session, outline, names, ...(seq ? [start] : [])] };
+  const side = useMemo(() => (looks && from !== undefined ? { looks, from } : undefined), [looks, from]);
+  return { session: session.data, side, queries: [session, outline, ...(seq ? [start] : [])] };
 }
 
 function Comparison({

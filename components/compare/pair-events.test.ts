@@ -3,8 +3,7 @@ import { pairEvents } from "./pair-events";
 
 const side = (...names) => ({
   from: 0,
-  looks: names.map((name) => ({ kind: name ? "note" : "assistant", name: null, failed: false, sidechain: false })),
-  noteNames: new Map(names.flatMap((name, position) => (name ? [[position, name]] : []))),
+  looks: names.map((name) => ({ kind: name ? "note" : "assistant", name, failed: false, sidechain: false })),
 });
 
 test("a fork lines up with its parent, and differs where a person chose otherwise", () => {

@@ -12,20 +12,21 @@ export interface Pair {
 
 export interface Side {
   looks: Look[];
-  noteNames: Map<number, string | null>;
   from: number;
 }
 
+const isNote = (look: Look, name: string): boolean => look.kind === "note" && look.name === name;
+
 /** Lines up two timelines by their steps, so that one extra call does not set all the rest askew. */
 export function pairEvents(first: Side, second: Side): Pair[] {
-  const [left, right] = [first, second].map(({ looks, noteNames, from }) => {
+  const [left, right] = [first, second].map(({ looks, from }) => {
     // The mark at the start of a fork is not a step that it took.
-    const positions = [...looks.keys()].slice(from).filter((position) => noteNames.get(position) !== "Forked");
+    const positions = [...looks.keys()].slice(from).filter((position) => !isNote(looks[position]!, "Forked"));
     const told = positions.filter((position) => !isPlumbing(looks[position]!));
     return told.length > 0 ? told : positions;
   }) as [number[], number[]];
-  const stepsOf = (positions: number[], { looks, noteNames }: Side): string[] =>
-    positions.map((position) => `${looks[position]!.kind} ${noteNames.get(position) ?? looks[position]!.name}`);
+  const stepsOf = (positions: number[], { looks }: Side): string[] =>
+    positions.map((position) => `${looks[position]!.kind} ${looks[position]!.name}`);
 
   const pairs: Pair[] = [];
   let [l, r] = [0, 0];
@@ -38,9 +39,9 @@ export function pairEvents(first: Side, second: Side): Pair[] {
   for (const { from, to, newTo } of diffTokens(stepsOf(left, first), stepsOf(right, second))) {
     keepUntil(from);
     // A fork asks again what its parent had already asked. That stands alone, so that the answers face each other.
-    if (l < to && first.noteNames.get(left[l]!) === "Question")
+    if (l < to && isNote(first.looks[left[l]!]!, "Question"))
       pairs.push({ a: left[l++], b: undefined, diverges: true });
-    if (r < newTo && second.noteNames.get(right[r]!) === "Question")
+    if (r < newTo && isNote(second.looks[right[r]!]!, "Question"))
       pairs.push({ a: undefined, b: right[r++], diverges: true });
     while (l < to || r < newTo)
       pairs.push({ a: l < to ? left[l++] : undefined, b: r < newTo ? right[r++] : undefined, diverges: true });

@@ -40,7 +40,7 @@ function tally(looks: Look[]): { kinds: Map<string, number>; tools: Map<string, 
   for (const look of looks) {
     add(counts.kinds, look.kind);
     if (look.failed) add(counts.kinds, "failed");
-    if (look.name) add(counts.tools, look.name);
+    if (look.kind === "tool" && look.name) add(counts.tools, look.name);
     if (isPlumbing(look)) counts.folded++;
   }
   return counts;

@@ -101,7 +101,7 @@ export type TimelineEvent = z.output<typeof timelineEvent>;
 
 const outline = z.object({
   looks: z.array(timelineEvent.pick({ kind: true, name: true, failed: true, sidechain: true })),
-  events: z.array(z.int()).describe("An index into `looks` for each event. Only tools are named."),
+  events: z.array(z.int()).describe("An index into `looks` for each event. Only tools and notes are named."),
   timings: z
     .array(z.tuple([z.number(), z.number().nullable(), z.number().nullable(), z.number().nullable()]))
     .describe("Each event’s start, end, span and parent span."),

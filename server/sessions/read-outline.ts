@@ -15,7 +15,7 @@ const timing = Prisma.sql`, e.at, CASE WHEN e.span_id IS NOT NULL THEN e.end_at 
 export const getOutline = read(sessionContracts.outline, async (context, { id, from, limit, timed }) => {
   const [page] = await context.db.$queryRaw<{ rows: string | null }[]>`
     SELECT json_agg(
-      json_build_array(${shownKind}, CASE WHEN e.kind = 'tool' THEN e.name END, e.failed, e.sidechain ${timed ? timing : Prisma.empty})
+      json_build_array(${shownKind}, CASE WHEN e.kind IN ('tool', 'note') THEN e.name END, e.failed, e.sidechain ${timed ? timing : Prisma.empty})
       ORDER BY e.position
     )::text AS rows
     FROM timeline_events e
