@@ -4,7 +4,6 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Evaluation, ScenarioResult, Trial } from "@/lib/contracts/evals";
 import { formatCost, formatCount, formatDuration } from "@/lib/format";
-import { UNFINISHED } from "@/lib/unfinished-trial";
 import { api } from "../api/client";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
@@ -20,9 +19,6 @@ const ORDER: Trial["state"][] = ["error", "failed", "running", "passed", "pendin
 
 const wasNotRun = ({ state, session_id }: Trial): boolean => state === "error" && session_id === null;
 
-const wasInterrupted = ({ state, checks }: Trial): boolean =>
-  state === "error" && checks.some(({ message }) => message.startsWith(UNFINISHED));
-
 function TrialRow({ trial, number }: { trial: Trial; number: number }): ReactNode {
   const { state, session_id, tool_calls, tokens, cost_usd, latency_ms } = trial;
   const figures = [
@@ -35,7 +31,7 @@ function TrialRow({ trial, number }: { trial: Trial; number: number }): ReactNod
     <div className="flex flex-col gap-2 border-b px-4 py-3">
       <div className="flex flex-wrap items-center gap-x-2">
         <h3 className="font-medium">Trial {number}</h3>
-        {wasInterrupted(trial) ? (
+        {trial.interrupted ? (
           <Badge>Interrupted</Badge>
         ) : (
           <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>

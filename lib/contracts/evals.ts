@@ -70,6 +70,7 @@ export const trial = z.object({
   scenario: z.string(),
   arm: z.enum(["with", "without", "offered"]).nullable(),
   state: z.enum(["pending", "running", "passed", "failed", "error"]),
+  interrupted: z.boolean().describe("An error only because it was under way at a cancellation."),
   session_id: id.nullable(),
   checks: z.array(check).describe("For an error, its cause."),
   skill_loaded: z.boolean().nullable(),

@@ -260,6 +260,8 @@ test("a cancelled report counts the trials that finished apart from the rest, in
     { name: "a", state: "error", rate: 0.2, cut_short },
     { name: "b", finished: 2, interrupted: 0, not_run: 8 },
   ]);
+  const interrupted = (await api.get(`/v1/evals/${id}/trials?scenario=a`)).data.filter((trial) => trial.interrupted);
+  expect(interrupted).toMatchObject([{ state: "error", session_id: expect.any(String) }]);
   const exported = (format) => api.get(`/v1/evals/${id}/export?format=${format}`);
   expect(await exported("markdown")).toContain(`# Stopped early: ${headline}`);
   expect(await exported("markdown")).toContain(`| a | stopped early | ${cut_short} | – |`);

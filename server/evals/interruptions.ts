@@ -1,4 +1,3 @@
-import { UNFINISHED } from "@/lib/unfinished-trial";
 import type { Db } from "../platform/database/database";
 import type { Batch } from "../platform/database/generated/client";
 
@@ -8,12 +7,7 @@ export async function interruptedIn(db: Db, batch: Batch): Promise<string[]> {
   if (!cancelled || timed === passed + failed) return [];
   const trials = await db.trial.findMany({
     // Trials start in order, so the index skips all that never did.
-    where: {
-      batchId: id,
-      state: "error",
-      position: { lte: timed },
-      checksJson: { contains: `"message":"${UNFINISHED}` },
-    },
+    where: { batchId: id, state: "error", position: { lte: timed }, interrupted: true },
     select: { scenario: true },
   });
   return trials.map(({ scenario }) => scenario);

@@ -130,6 +130,7 @@ export function presentTrial(row: TrialRow): Trial {
     scenario: row.scenario,
     arm: row.arm as Trial["arm"],
     state: row.state as Trial["state"],
+    interrupted: row.interrupted,
     session_id: row.sessionId,
     checks: JSON.parse(row.checksJson) as CheckResult[],
     skill_loaded: row.skillLoaded,

@@ -60,6 +60,17 @@ test("a fork in the middle of a reply or of a call repeats no effect", async () 
   expect(everything.calls).toHaveLength(1);
 });
 
+test("a fork's time counts from when it was made, so it heads the list", async () => {
+  const { api, id, after, fork } = await recorded();
+  const parent = await api.get(`/v1/sessions/${id}`);
+  const child = await fork(id, { at: await after("user.message") });
+  const [listed] = (await api.get("/v1/sessions")).data;
+  expect(listed.id).toBe(child.id);
+  expect(Date.parse(listed.created_at)).toBeGreaterThanOrEqual(Date.parse(parent.updated_at));
+  await api.post("/v1/rebuild");
+  expect((await api.get(`/v1/sessions/${child.id}`)).created_at).toBe(listed.created_at);
+});
+
 test("a fork is made once for an Idempotency-Key, and a refusal leaves the key free", async () => {
   const { api, id } = await recorded();
   const fork = (at) => api.send("POST", `/v1/sessions/${id}/fork`, { at }, { "idempotency-key": "once" });

@@ -1,7 +1,6 @@
 // Moves a batch on. Each step is one transaction that also ends its task, so a trial is started once and counted once.
 import type { CommandResult } from "@/lib/contracts/runners";
 import { formatNumber } from "@/lib/format";
-import { UNFINISHED } from "@/lib/unfinished-trial";
 import type { Db } from "../../platform/database/database";
 import { Prisma, type Batch, type Session, type Task, type Trial } from "../../platform/database/generated/client";
 import type { Services } from "../../platform/services";
@@ -73,13 +72,14 @@ function overBudget(
 /** Writes off trials that will not run. Returns false if there are more. */
 async function abandon(work: Work, batch: Batch): Promise<boolean> {
   const { db } = work;
-  const grade = errorOf(`${UNFINISHED} ${batch.stopped}`);
+  const grade = errorOf(`The trial did not finish. ${batch.stopped}`);
   for (const trial of batch.cancelled
     ? await db.trial.findMany({ where: { batchId: batch.id, state: "running" } })
     : []) {
     const locked = await lockTrialRun(db, batch, trial);
     await haltRun(work, locked);
-    await settle(db, batch, [{ trial, grade, ran: await evidenceOf(db, batch, locked.session) }]);
+    const ran = await evidenceOf(db, batch, locked.session);
+    await settle(db, batch, [{ trial, grade: { ...grade, interrupted: true }, ran }]);
   }
   const pending = await db.trial.findMany({
     where: { batchId: batch.id, state: "pending" },

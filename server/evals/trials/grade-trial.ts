@@ -25,6 +25,7 @@ import { applyChecks, applyRubric } from "./checks";
 export interface Grade {
   state: "passed" | "failed" | "error";
   checks: CheckResult[];
+  interrupted?: boolean;
   /** What a model judge said, and of which answer. */
   judged?: boolean;
   answerHash?: string;

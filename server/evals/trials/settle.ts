@@ -86,6 +86,7 @@ const trialTable: Table<Partial<Omit<Trial, "scenario" | "arm">>> = {
     state: "text",
     sessionId: "text",
     checksJson: "text",
+    interrupted: "bool",
     judged: "bool",
     answerHash: "text",
     skillLoaded: "bool",
@@ -132,6 +133,7 @@ export async function settle(db: Db, batch: Batch, graded: Graded[]): Promise<vo
     trialTable,
     graded.map(({ trial, grade, ran }) => ({
       ...trial,
+      interrupted: false,
       ...grade,
       ...ran?.usage,
       batchId,

@@ -34,7 +34,9 @@ function fold({ draft, receipts }: Folding): void {
       continue;
     }
     if (!reading.erasure && ts < (session.keptSince?.getTime() ?? Infinity)) session.keptSince = new Date(ts);
-    const [start, end] = [reading.span?.start ?? ts, reading.span?.end ?? ts];
+    // A fork begins when it is made, however old the receipts that it inherits.
+    const at = seq <= (session.forkAt ?? 0) ? session.storedAt.getTime() : ts;
+    const [start, end] = [reading.span?.start ?? at, reading.span?.end ?? at];
     if (session.receipts === 0 || start < session.startedAt.getTime()) session.startedAt = new Date(start);
     if (session.receipts === 0 || end > session.endedAt.getTime()) session.endedAt = new Date(end);
     session.receipts = seq;
