@@ -2,8 +2,10 @@ import clsx from "clsx";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import type { Comparison } from "@/lib/contracts/evals";
+import { formatCount } from "@/lib/format";
 import { Badge, type Tone } from "../ui/badge";
 import { DiffView } from "../ui/diff-view";
+import { Select } from "../ui/fields";
 import { Notice } from "../ui/notice";
 import { Scroll } from "../ui/page";
 import { Switcher } from "../ui/switcher";
@@ -12,6 +14,8 @@ import { FigureTable } from "./figure-table";
 import { formatChange, formatSigned, measures, versionOf } from "./figures";
 
 type Row = Comparison["scenarios"][number];
+
+const MOST_BUTTONS = 3;
 
 const CLAIMS: Record<Comparison["claim"]["change"], [string, Tone]> = {
   better: ["Better.", "good"],
@@ -68,7 +72,7 @@ function ReleaseChanges({
       <p className="px-4 py-3 text-muted">
         {before.release_hash === after.release_hash
           ? "Both evaluated the same release."
-          : "The releases differ, but not in their instructions, model, tools or any skill’s SKILL.md."}
+          : "The releases differ, but not in their instructions, model, tools or skills."}
       </p>
     );
   const shown = parts.find(({ name }) => name === chosen) ?? parts[0]!;
@@ -76,7 +80,21 @@ function ReleaseChanges({
     value: name,
     label: before === null ? `${name}, added` : after === null ? `${name}, removed` : name,
   }));
-  const switcher = <Switcher label="What differs" value={shown.name} options={options} onChange={setChosen} />;
+  const switcher =
+    parts.length <= MOST_BUTTONS ? (
+      <Switcher label="What differs" value={shown.name} options={options} onChange={setChosen} />
+    ) : (
+      <div className="flex items-center gap-2">
+        <Select label="What differs" value={shown.name} onChange={({ target }) => setChosen(target.value)}>
+          {options.map(({ value, label }) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </Select>
+        <span className="text-xs text-muted">{formatCount(parts.length, "change")} in all</span>
+      </div>
+    );
   return (
     <Pane title={parts.length === 1 ? options[0]!.label : switcher}>
       <DiffView key={shown.name} before={shown.before ?? ""} after={shown.after ?? ""} />

@@ -122,7 +122,7 @@ const comparison = z.object({
   changes: z
     .array(z.object({ name: z.string(), before: z.string().nullable(), after: z.string().nullable() }))
     .describe(
-      "What else differs: the settings, such as model and tools, and each skill's SKILL.md. Null where it is absent.",
+      "What else differs: the settings, such as model and tools, and the skills' files. Null where it is absent.",
     ),
   tool_calls: z
     .object({ before: z.number().nullable(), after: z.number().nullable() })

@@ -102,7 +102,7 @@ export const compareEvals = read(evalContracts.compare, async (context, { id, be
     after: await presentEvaluation(db, after),
     ...compareScenarios(await scenarioRows(db, before_id), await scenarioRows(db, id)),
     instructions: { before: earlier.instructions, after: later.instructions },
-    changes: changesBetween(earlier, later),
+    changes: await changesBetween(context.db, earlier, later),
     tool_calls: { before: await toolCallsPerTrial(db, before), after: await toolCallsPerTrial(db, after) },
   };
 });

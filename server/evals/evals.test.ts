@@ -205,6 +205,21 @@ test("a comparison shows the skills and tools that differ, and the tool calls of
   });
 });
 
+test("a comparison shows the other files of a skill that differ, between a version and a draft", async () => {
+  const scenarios = [{ name: "one", input: "hi", expect: { equals: "yes" } }];
+  const { api, agent } = await agentWith(() => says("yes"), scenarios);
+  const file = (path, content, encoding = "utf-8") => ({ path: `agent/skills/refunds/${path}`, encoding, content });
+  const files = [file("SKILL.md", skillText("refunds")), file("limit.txt", "50"), file("same.txt", "As ever")];
+  await api.post("/v1/projects/apply", { agent_id: agent.id, version: 1, files, removed: [] });
+  const before = await evaluate(api, agent);
+  const changed = [file("limit.txt", "60"), file("stamp.png", "iVBORw0KGgo=", "base64")];
+  const after = await evaluate(api, agent, { version: 2, files: changed, removed: [] });
+  expect((await api.get(`/v1/evals/${after.id}/compare/${before.id}`)).changes).toEqual([
+    { name: "Skill refunds/limit.txt", before: "50", after: "60" },
+    { name: "Skill refunds/stamp.png", before: null, after: expect.stringContaining("not text") },
+  ]);
+});
+
 test("a budget or a cancellation fails the evaluation, and drops no trial from the total", async () => {
   let release;
   const held = new Promise((resolve) => (release = resolve));

@@ -1,27 +1,28 @@
 // What two evaluations ran on. It is read from their plans, since a draft has no version to compare.
 import type { Comparison } from "@/lib/contracts/evals";
+import type { PackedFile } from "@/lib/contracts/project";
 import { canonicalJson } from "@/lib/receipts/format";
+import { SKILL_ENTRY } from "@/lib/skill-file";
 import { loadRelease } from "../agents/load-release";
+import { filesOf } from "../agents/skills/store";
 import type { Scope } from "../agents/versions";
+import { sha256 } from "../platform/crypto";
+import type { Db } from "../platform/database/database";
 import type { Batch } from "../platform/database/generated/client";
-import type { Admission } from "../runs/admission";
+import { admittedSkill, type Admission, type AdmittedSkill } from "../runs/admission";
 import { planOf } from "./trials/batch";
 
 interface Tested {
   agent: Pick<Admission["agent"], "name" | "model" | "harness" | "tools" | "mcp_servers">;
   instructions: string | null;
-  skills: { name: string; text: string }[];
+  skills: AdmittedSkill[];
 }
 
 export async function testedBy(scope: Scope, { id, kind, agentId, agentVersion }: Batch): Promise<Tested> {
   if (kind !== "reported") return (await planOf(scope.db, id)).admission;
   // An upload's plan holds only the instructions, but it is always of a stored version.
   const { release } = await loadRelease(scope, { id: agentId!, version: agentVersion!, allowUnapproved: true });
-  const skills = release.skills.map(({ name, files }) => {
-    const { content, encoding } = files.find(({ path }) => path === "SKILL.md")!;
-    return { name, text: Buffer.from(content, encoding).toString() };
-  });
-  return { agent: release.agent, instructions: release.agent.system, skills };
+  return { agent: release.agent, instructions: release.agent.system, skills: release.skills.map(admittedSkill) };
 }
 
 function partsOf({ agent: { name, model, harness, tools, mcp_servers }, skills }: Tested): Map<string, string> {
@@ -38,9 +39,26 @@ function partsOf({ agent: { name, model, harness, tools, mcp_servers }, skills }
   ]);
 }
 
-export function changesBetween(before: Tested, after: Tested): Comparison["changes"] {
+const shownText = ({ encoding, content }: PackedFile): string =>
+  encoding === "base64" ? `This file is not text. Its fingerprint is ${sha256(content).slice(0, 12)}.` : content;
+
+async function otherFilesOf(db: Db, { name, version_id, files }: AdmittedSkill): Promise<[string, string][]> {
+  return (files ?? (version_id ? await filesOf(db, version_id) : []))
+    .filter(({ path }) => path !== SKILL_ENTRY)
+    .map((file) => [`Skill ${name}/${file.path}`, shownText(file)]);
+}
+
+/** A skill that was added or removed shows only its SKILL.md. */
+export async function changesBetween(db: Db, before: Tested, after: Tested): Promise<Comparison["changes"]> {
   const [earlier, later] = [partsOf(before), partsOf(after)];
+  for (const was of before.skills) {
+    const now = after.skills.find(({ name }) => name === was.name);
+    if (!now || (now.version_id && now.version_id === was.version_id)) continue;
+    for (const [name, text] of await otherFilesOf(db, was)) earlier.set(name, text);
+    for (const [name, text] of await otherFilesOf(db, now)) later.set(name, text);
+  }
   return [...new Set([...earlier.keys(), ...later.keys()])]
+    .sort()
     .map((name) => ({ name, before: earlier.get(name) ?? null, after: later.get(name) ?? null }))
     .filter((part) => part.before !== part.after);
 }

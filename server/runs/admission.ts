@@ -72,6 +72,12 @@ async function connectionsOf(
   return Object.fromEntries(found);
 }
 
+export function admittedSkill(skill: RunnableRelease["release"]["skills"][number]): AdmittedSkill {
+  const { name, description, version_id, files } = skill;
+  const { content, encoding } = files.find(({ path }) => path === "SKILL.md")!;
+  return { name, description, version_id, text: Buffer.from(content, encoding).toString() };
+}
+
 /** Resolves a release once, and refuses it if this server could not run it. */
 export async function admissionOf(
   scope: Scope & Pick<Work, "services">,
@@ -85,10 +91,7 @@ export async function admissionOf(
     agent: { type, id, version, ...core, skills, multiagent, execution_identity },
     release_hash,
     instructions: system,
-    skills: release.skills.map(({ name, description, version_id, files }) => {
-      const { content, encoding } = files.find(({ path }) => path === "SKILL.md")!;
-      return { name, description, version_id, text: Buffer.from(content, encoding).toString() };
-    }),
+    skills: release.skills.map(admittedSkill),
     connections: isModel ? await connectionsOf(scope, release.agent) : {},
     budget: null,
   };
