@@ -138,7 +138,6 @@ export const taskContracts = {
       call: z.looseObject({
         invocationId: id,
         attempt: counter,
-        repeatable: z.boolean(),
         targetGroup: offerName.nullable(),
       }),
     }),

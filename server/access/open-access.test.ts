@@ -76,7 +76,7 @@ test("a runner key takes only its workspace’s work, and reports only on the le
   const calls = {
     read: { after: 0 },
     append: { head: null, entries: [{ type: "note.added", key: "k", body: "{}" }] },
-    call: { call: { invocationId: "i", attempt: 1, repeatable: true, targetGroup: null } },
+    call: { call: { invocationId: "i", attempt: 1, targetGroup: null } },
     finish: { result: {} },
   };
   for (const runner of [rival, stranger]) {

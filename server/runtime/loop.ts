@@ -144,8 +144,7 @@ class Loop {
     const { viewCount } = invocation;
     if (action.execution === "remote" && remote) {
       const about = { actionId: action.id, kind: action.kind, targetGroup: action.targetGroup ?? null };
-      // The loop repeats it, and not the queue, so that each attempt has a receipt and is counted.
-      return remote({ ...context, ...about, viewCount, repeatable: false });
+      return remote({ ...context, ...about, viewCount });
     }
     const view = spec.view(this.ledger.source(viewCount));
     const given = { ...context, ...this.deps(), claimId, claimOwnerId, view, signal };

@@ -14,7 +14,7 @@ export async function performRemote(
   ledger: Ledger,
 ): Promise<Performed> {
   const { spec, claimId, claimOwnerId, workspace, signal } = worker;
-  const { actionId, kind, viewCount, repeatable, targetGroup, ...context } = call;
+  const { actionId, kind, viewCount, targetGroup, ...context } = call;
   await ledger.catchUp(store, viewCount);
   return gatherOutputs(spec, (emit) => {
     const { agentId, agentVersion } = ledger.started ?? {};

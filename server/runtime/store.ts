@@ -30,7 +30,6 @@ export interface RemoteCall extends Omit<DurableContext, "claimId" | "claimOwner
   kind: string;
   /** The action's view is folded from this many receipts. */
   viewCount: number;
-  repeatable: boolean;
   targetGroup: string | null;
 }
 

@@ -98,14 +98,7 @@ export class McpServers {
 
   private async throughRunner({ name }: Connection, request: McpRequest, signal?: AbortSignal): Promise<unknown> {
     const { services, workspaceId, sessionId } = this;
-    const task = {
-      id: newId("mcp"),
-      workspaceId,
-      sessionId,
-      kind: "mcp",
-      offer: offerOf.connection(name),
-      repeatable: false,
-    };
+    const task = { id: newId("mcp"), workspaceId, sessionId, kind: "mcp", offer: offerOf.connection(name) };
     try {
       const result = await callRunner<{ answer: unknown } | { error: string }>(
         services,

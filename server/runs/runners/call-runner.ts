@@ -23,13 +23,13 @@ export async function missingRunner(db: Db, workspaceId: string, offer: string):
   return `waiting for a runner that offers the ${offer}${refusal}`;
 }
 
-/** A runner's result, or `lost` if it died with a task that may not be repeated, or `waiting` if there is no runner. */
+/** A runner's result, or `lost` if it died with the task, or `waiting` if there is no runner. */
 export type CallResult<Result> = Result | { lost: true } | { waiting: string };
 
 /** Queues a task unless it is there already, and waits for it. Null if a runner is still at work when the time is up. */
 export async function callRunner<Result>(
   services: Services,
-  task: NewTask,
+  task: Omit<NewTask, "repeatable">,
   waitMs: number,
   signal?: AbortSignal,
 ): Promise<CallResult<Result> | null> {
@@ -41,11 +41,12 @@ export async function callRunner<Result>(
       // An erasure deletes the session's tasks, and this one must not follow it in.
       const [session] = await work.db.$queryRaw<{ erased: number }[]>`
         SELECT erased FROM sessions WHERE id = ${task.sessionId} FOR SHARE`;
-      if (!session?.erased) await enqueue(work, task);
+      // The loop repeats a call, and not the queue, so that each attempt has a receipt and is counted.
+      if (!session?.erased) await enqueue(work, { ...task, repeatable: false });
     });
     for (const deadline = Date.now() + waitMs; Date.now() < deadline; await watch.next(1000, signal)) {
       if (signal?.aborted || services.signals.stopping.signal.aborted) break;
-      const expired = { id, repeatable: false, resultJson: null, expiresAt: { lt: new Date() } };
+      const expired = { id, resultJson: null, expiresAt: { lt: new Date() } };
       await db.task.updateMany({ where: expired, data: { ...UNLEASED, resultJson: JSON.stringify({ lost: true }) } });
       const row = await db.task.findUnique({ where: { id } });
       if (!row) return { lost: true };
@@ -53,10 +54,7 @@ export async function callRunner<Result>(
         await db.task.updateMany({ where: { id }, data: { collected: true } });
         return JSON.parse(row.resultJson) as Result;
       }
-      if (row.expiresAt && row.expiresAt > new Date()) continue;
-      if (row.lease && row.repeatable)
-        await db.task.updateMany({ where: { id, lease: row.lease, expiresAt: row.expiresAt }, data: UNLEASED });
-      const waiting = (!row.lease || row.repeatable) && (await missingRunner(db, task.workspaceId, task.offer));
+      const waiting = !row.lease && (await missingRunner(db, task.workspaceId, task.offer));
       if (waiting) return { waiting };
     }
     return null;

@@ -69,7 +69,6 @@ export const callTask = workerCall(taskContracts.call, async (context, { call, .
     workspaceId: context.actor.workspaceId,
     sessionId,
     kind: "action",
-    repeatable: call.repeatable,
     offer: offerOf.agent(harness, version, call.targetGroup),
     payload: { harness, call },
   };
