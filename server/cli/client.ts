@@ -38,6 +38,16 @@ function findServer(asOwner = false): { url: URL; key: string; isLocalKey: boole
   return { url: new URL(address), key, isLocalKey: key === localKey };
 }
 
+const pathOn = (server: URL, path: string): string => server.pathname.replace(/\/$/, "") + path;
+
+/** A page of the server, to print. Only its path if that is a local one which has stopped. */
+export function linkTo(page: string): string {
+  const { url, dataDir } = readSettings();
+  const server = URL.parse(url ?? findLocalServer(dataDir)?.url ?? "");
+  // The origin leaves out any password, which must not reach a CI log.
+  return server ? server.origin + pathOn(server, page) : page;
+}
+
 const AS_LOCAL_CLI =
   " The CLI is acting as “Local CLI”. Set DOCKET_API_KEY to a key of your own, or change that service’s role under Settings.";
 
@@ -59,7 +69,7 @@ export async function send(
   { query = {}, json, file, asOwner, signal }: Request = {},
 ): Promise<IncomingMessage> {
   const server = findServer(asOwner);
-  const url = new URL(server.url.pathname.replace(/\/$/, "") + path, server.url);
+  const url = new URL(pathOn(server.url, path), server.url);
   for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, String(value));
   const body = Buffer.from(json === undefined ? "" : JSON.stringify(json));
   const headers = {

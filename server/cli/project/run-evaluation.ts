@@ -5,9 +5,7 @@ import { setTimeout } from "node:timers/promises";
 import type { Evaluation, ScenarioResult } from "@/lib/contracts/evals";
 import { messageOf } from "@/lib/errors";
 import type { SourceFile } from "../../compiler/source-text";
-import { findLocalServer } from "../../platform/local-server";
-import { readSettings } from "../../platform/settings";
-import { call, send } from "../client";
+import { call, linkTo, send } from "../client";
 import { CliError, exitCodes } from "../errors";
 import { printable, showProgress } from "../output";
 
@@ -32,14 +30,6 @@ export interface Report {
 export const packed = (files: SourceFile[]): object[] =>
   files.map(({ path, bytes }) => ({ path, encoding: "base64", content: Buffer.from(bytes).toString("base64") }));
 
-/** On the server that the client calls. Only a path if that is a local one which has stopped. */
-function reportUrl(id: string): string {
-  const { url, dataDir } = readSettings();
-  const server = URL.parse(url ?? findLocalServer(dataDir)?.url ?? "");
-  // The origin leaves out any password, which must not reach a CI log.
-  return `${server ? server.origin + server.pathname.replace(/\/$/, "") : ""}/evals/${id}`;
-}
-
 const OUTAGE_MS = 120_000;
 
 type Progress = Evaluation & { waiting: string | null };
@@ -53,7 +43,7 @@ async function progressOf(id: string, isCancelled: () => boolean): Promise<Progr
       if (error instanceof CliError && error.exitCode !== exitCodes.transient) throw error;
       if (isCancelled() || Date.now() > deadline)
         throw new CliError(
-          `${messageOf(error)} The evaluation goes on when the server is back, at ${reportUrl(id)}`,
+          `${messageOf(error)} The evaluation goes on when the server is back, at ${linkTo(`/evals/${id}`)}`,
           exitCodes.transient,
         );
       showProgress("Waiting for the server");
@@ -130,6 +120,6 @@ export function describeReport({ evaluation, scenarios }: Report): string[] {
     }),
     ...(stopped ? [stopped] : []),
     trust_statement,
-    `The report is at ${reportUrl(id)}`,
+    `The report is at ${linkTo(`/evals/${id}`)}`,
   ];
 }
