@@ -11,9 +11,13 @@ const waiting = (page) => region(page, "What the run waits for");
 test("a run waits for a runner, a person answers it, and its fork goes another way", async ({ page, api, docket }) => {
   const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "docket-agents-"));
   expect((await runDocket(["new", "release", "--template", "human-loop"], {}, { cwd })).code).toBe(0);
-  const agent = await api.agent("", { name: "Release", harness: "release" });
 
-  await page.goto(`/agents/${agent.id}`);
+  await page.goto("/agents");
+  await button(page, "New agent").click();
+  await dialog(page).getByLabel("Name").fill("Release");
+  await dialog(page).getByLabel("Harness").fill("release");
+  await checkScreen(page, "new-agent-in-code");
+  await button(page, "Create agent").click();
   await button(page, "Start a session").click();
   await dialog(page).getByLabel("Task").fill("Ship 2.0");
   await button(dialog(page), "Start").click();

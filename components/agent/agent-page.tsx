@@ -56,12 +56,7 @@ function LoadedAgent({ latest }: { latest: Agent }): ReactNode {
   const start = (): void => setDialog("start");
   const items: MenuItem[] = [
     { label: "Start a session", icon: Play, keys: "r", blocked: cannotStart, run: start },
-    {
-      label: "Edit name, description and model",
-      icon: Pencil,
-      blocked,
-      run: () => setDialog("details"),
-    },
+    { label: "Edit name, model and other details", icon: Pencil, blocked, run: () => setDialog("details") },
     { label: "Upload a project", icon: FolderUp, blocked, run: () => setDialog("upload") },
     { label: "Download as a project", icon: Download, run: () => downloadFrom(`/v1/agents/${latest.id}/project`) },
     { label: "Show its sessions", icon: ListTree, run: () => router.push(`/sessions?agent=${latest.id}`) },

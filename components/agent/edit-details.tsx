@@ -8,10 +8,10 @@ import { FormDialog } from "../ui/form";
 import { Notice } from "../ui/notice";
 import { rememberVersion } from "./use-version";
 
-const FIELDS = ["name", "description", "model"] as const;
+const FIELDS = ["name", "description", "model", "harness"] as const;
 
-function detailsOf({ name, model, description }: Agent): Details {
-  return { name, model: model.id, description: withLineFeeds(description ?? "") };
+function detailsOf({ name, model, harness, description }: Agent): Details {
+  return { name, model: model.id, harness, description: withLineFeeds(description ?? "") };
 }
 
 export function EditDetails({ latest, onClose }: { latest: Agent; onClose(): void }): ReactNode {

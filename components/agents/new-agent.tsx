@@ -29,7 +29,7 @@ export function NewAgent({ onClose, onCreated }: { onClose(): void; onCreated?(i
         create.mutate({ ...detailsFrom(value), system: file?.text, message: file && `From ${file.name}` })
       }
     >
-      <DetailFields name="" model="primary" description="" />
+      <DetailFields name="" model="primary" harness="model" description="" />
       <div className="flex items-center gap-3">
         <Button icon={FileUp} onClick={() => chooseInstructionFile(setFile)}>
           Start from a file
