@@ -2,6 +2,8 @@
 /** @type {import("next").NextConfig} */
 const config = {
   poweredByHeader: false,
+  // Otherwise a link that is followed while the server is away leaves for the browser's error page.
+  experimental: { useOffline: true },
   images: { unoptimized: true },
   turbopack: {
     root: import.meta.dirname,

@@ -1,5 +1,5 @@
 import { hardWonSession } from "../server/testing/transcripts";
-import { button, checkScreen, dialog, region } from "./actions";
+import { button, checkScreen, dialog, editor, region } from "./actions";
 import { expect, test } from "./fixtures";
 
 test("the palette, shortcuts and lists work without a mouse", async ({ page, api }) => {
@@ -56,6 +56,22 @@ test("a page shows that it is loading, says why it failed, and recovers", async 
 
   await page.goto("/sessions/sess_unknown");
   await expect(page.getByText("There is no session sess_unknown")).toBeVisible();
+});
+
+test("a link that is followed while the server is away opens when it is back", async ({ page, api }) => {
+  const { id } = await api.agent("Worth the wait.", { name: "Patient" });
+  await page.goto("/agents");
+  const row = region(page, "Agents").getByRole("link", { name: /^Patient/ });
+  await expect(row).toBeVisible();
+  await page.route("**/*", (route) => route.abort("connectionrefused"));
+  await row.click();
+  const notice = page.getByText("No connection to Docket’s server");
+  await expect(notice).toBeVisible();
+  await checkScreen(page, "server-away");
+  await page.unrouteAll();
+  await expect(page).toHaveURL(`/agents/${id}`);
+  await expect(editor(page)).toHaveText("Worth the wait.");
+  await expect(notice).toBeHidden();
 });
 
 test("a key is shown once, works within its scopes and stops when revoked", async ({ page, docket }) => {
