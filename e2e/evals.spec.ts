@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { observationsOf, observed } from "../server/testing/observations";
 import { button, checkScreen, region, replaceText } from "./actions";
 import { expect, test } from "./fixtures";
 
@@ -80,20 +81,7 @@ test("a comparison shows a new skill, and marks what a caller reported", async (
     tools: example.tools,
     scenarios,
   });
-  const source_report = {
-    kind: "checkfu-unverified-scenario-report",
-    version: 1,
-    target: { kind: "worker", name: "w" },
-    session: "sess_x",
-    run: "run_1",
-    events: { from_sequence: 1, to_sequence: 1, digest: `sha256:${"0".repeat(64)}` },
-  };
-  await api.post("/v1/evals/observations", {
-    kind: "checkfu-agent-eval-observations",
-    version: 1,
-    release_hash,
-    scenarios: scenarios.map(({ name }) => ({ name, passed: true, cost_tokens: 0, latency_ms: 5, source_report })),
-  });
+  await api.post("/v1/evals/observations", observationsOf(release_hash, [observed("january")]));
   const content = "---\nname: rounding\ndescription: How to round a total.\n---\n\nRound to whole cents.\n";
   const files = [
     { path: "agent/skills/rounding/SKILL.md", encoding: "utf-8", content },

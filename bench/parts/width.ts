@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { merge } from "../../lib/text/merge";
+import { observationsOf, observed } from "../../server/testing/observations";
 import { hardWonSession } from "../../server/testing/transcripts";
 import { openBrowser, type Browser } from "../browser";
 import { startDocket, type Docket } from "../docket";
@@ -140,29 +141,10 @@ async function compiling({ docket, row }: Bench, count: number): Promise<void> {
 /** A report is read from the same rows however it was made, and observations are far quicker to make than trials. */
 async function reports({ docket, row, open }: Bench, count: number): Promise<void> {
   const { release_hash } = await docket.call("/v1/projects/apply", { files: writeProject(count).files });
-  const source_report = {
-    kind: "checkfu-unverified-scenario-report",
-    version: 1,
-    target: { kind: "worker", name: "bench" },
-    session: "sess_1",
-    run: "run_1",
-    events: { from_sequence: 1, to_sequence: 1, digest: `sha256:${"0".repeat(64)}` },
-  };
-  const scenarios = Array.from({ length: count }, (_, n) => ({
-    name: `case-${n}`,
-    passed: n % 7 > 0,
-    cost_tokens: 100,
-    latency_ms: 900,
-    source_report,
-  }));
+  const scenarios = Array.from({ length: count }, (_, n) => observed(`case-${n}`, n % 7 > 0));
   let id = "";
   const upload = async (): Promise<string> =>
-    ({ id } = await docket.call("/v1/evals/observations", {
-      kind: "checkfu-agent-eval-observations",
-      version: 1,
-      release_hash,
-      scenarios,
-    }));
+    ({ id } = await docket.call("/v1/evals/observations", observationsOf(release_hash, scenarios)));
   await row(`Upload observations of ${figure(count)} scenarios`, { rest: upload }, 1);
   const read = (): Promise<unknown> =>
     Promise.all([docket.call(`/v1/evals/${id}`), docket.call(`/v1/evals/${id}/scenarios`)]);

@@ -6,6 +6,7 @@ import { readSkill } from "@/lib/skill-file";
 import { compileProject } from "../../compiler/compile";
 import { sha256 } from "../../platform/crypto";
 import { scratchFolder } from "../../testing/folders";
+import { observationsOf, observed } from "../../testing/observations";
 import { runDocket, spawnDocket } from "../../testing/processes";
 import { fullProject, smallProject, sourceFiles, writeProject } from "../../testing/projects";
 
@@ -64,27 +65,7 @@ test.each(["agent/tools", ".checkfu"])("a link from %s to another folder fails c
   expect(fs.readdirSync(outside)).toEqual([]);
 });
 
-const observed = (name, passed = true) => ({
-  name,
-  passed,
-  cost_tokens: 120,
-  latency_ms: 950,
-  source_report: {
-    kind: "checkfu-unverified-scenario-report",
-    version: 1,
-    target: { kind: "worker", name: "release-worker" },
-    session: "sess_1",
-    run: "run_1",
-    events: { from_sequence: 1, to_sequence: 12, digest: `sha256:${"0".repeat(64)}` },
-  },
-});
-const document = (scenarios, fields) => ({
-  kind: "checkfu-agent-eval-observations",
-  version: 1,
-  release_hash,
-  scenarios,
-  ...fields,
-});
+const document = (scenarios, fields) => ({ ...observationsOf(release_hash, scenarios), ...fields });
 const both = [observed("greets"), observed("refunds")];
 
 test("a plan is bound to observations, and one failure fails it", async () => {

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { agentProject, effectAgent, effectsIn } from "../../testing/agents-in-code";
+import { evaluate } from "../../testing/evaluations";
 import { databaseSettings, scratchFolder } from "../../testing/folders";
 import { ADMIN_SETTINGS, client, useServer } from "../../testing/harness";
 import { isGrading, says, until, useModel } from "../../testing/model";
@@ -10,16 +11,6 @@ import { writeProject } from "../../testing/projects";
 
 const docket = useServer();
 const model = useModel();
-
-async function evaluate(api, agent, fields) {
-  const { id } = await api.post("/v1/evals", { agent_id: agent.id, ...fields });
-  await until(
-    () => api.get(`/v1/evals/${id}`),
-    ({ verdict }) => verdict !== "running",
-  );
-  const trialsOf = async (name) => (await api.get(`/v1/evals/${id}/trials?scenario=${name}`)).data;
-  return { ...(await api.get(`/v1/evals/${id}/export`)), trialsOf };
-}
 
 test("an Outcome allows revision only if it says so, and the report says when it took one", async () => {
   const api = await docket.workspace();
