@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { checkExport } from "../testing/check-export";
-import { evaluate, lookUp, useEvaluatedAgent, verdict } from "../testing/evaluations";
+import { evaluate, useEvaluatedAgent, verdict } from "../testing/evaluations";
 import { useServer } from "../testing/harness";
 import { calls, isGrading, message, says } from "../testing/model";
 

@@ -158,7 +158,6 @@ export const startEval = write(evalContracts.start, async (context, input) => {
 
   const plan: BatchPlan = {
     admission: await admissionForTrials(context, subject, input, scenarios),
-
     commit: input.commit,
     live: input.live_tools,
     concurrency: input.concurrency,

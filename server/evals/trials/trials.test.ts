@@ -5,7 +5,7 @@ import { agentProject, effectAgent, effectsIn } from "../../testing/agents-in-co
 import { evaluate } from "../../testing/evaluations";
 import { databaseSettings, scratchFolder } from "../../testing/folders";
 import { ADMIN_SETTINGS, client, useServer } from "../../testing/harness";
-import { isGrading, says, until, useModel } from "../../testing/model";
+import { isGrading, says, useModel } from "../../testing/model";
 import { runDocket, serveDocket } from "../../testing/processes";
 import { writeProject } from "../../testing/projects";
 

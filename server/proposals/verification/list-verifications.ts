@@ -96,7 +96,6 @@ async function present(db: Db, batch: NamedBatch): Promise<Verification> {
       .join(" "),
     trust_statement: trustStatement(batch),
     rubric: (await planOf(db, batch.id)).rubric!,
-
     agent_version: batch.agentVersion!,
     target: batch.target,
     with: armOf("with"),

@@ -12,7 +12,6 @@ type EventRow = Omit<TimelineEvent, "at" | "result" | "tokens" | "duration_ms" |
     span_id: string | null;
     parent_span_id: string | null;
     has_tokens: boolean | null;
-
     result_seq: number | null;
     result_part: number | null;
     result_at: number | null;

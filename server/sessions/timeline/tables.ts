@@ -72,7 +72,6 @@ export const UNDERIVED = {
   failedEvents: 0,
   modelCalls: 0,
   toolCalls: 0,
-
   failedToolCalls: 0,
   recoveredFailures: 0,
   openFailuresJson: "[]",
@@ -97,7 +96,6 @@ export const sessionTable: Table<Pick<Session, keyof typeof UNDERIVED | "id" | "
     modelCalls: "int",
     toolCalls: "int",
     failedToolCalls: "int",
-
     recoveredFailures: "int",
     openFailuresJson: "text",
     unpricedCalls: "int",
