@@ -93,7 +93,7 @@ test("a comparison shows a new skill, and marks what a caller reported", async (
   await button(page, "Compare").click();
   await expect(page.getByLabel("Compare with")).toContainText(/v1, .*, passed, caller-reported/);
   await expect(region(page, "Changes")).toContainText("Add up a column.");
-  await button(page, "Skill rounding, added").click();
+  await page.getByLabel("What differs").selectOption("Skill rounding, added");
   await expect(region(page, "Changes")).toContainText("Round to whole cents.");
   await expect(page.getByRole("row", { name: /^Tool calls per trial – \d/ })).toBeVisible();
   await checkScreen(page, "comparison-skill");

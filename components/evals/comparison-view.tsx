@@ -8,14 +8,11 @@ import { DiffView } from "../ui/diff-view";
 import { Select } from "../ui/fields";
 import { Notice } from "../ui/notice";
 import { Scroll } from "../ui/page";
-import { Switcher } from "../ui/switcher";
 import { VirtualList } from "../ui/virtual-list";
 import { FigureTable } from "./figure-table";
-import { formatChange, formatSigned, measures, versionOf } from "./figures";
+import { formatChange, formatSigned, measures, versionOf, type Measure } from "./figures";
 
 type Row = Comparison["scenarios"][number];
-
-const MOST_BUTTONS = 3;
 
 const CLAIMS: Record<Comparison["claim"]["change"], [string, Tone]> = {
   better: ["Better.", "good"],
@@ -57,6 +54,9 @@ function Pane({ title, children }: { title: ReactNode; children: ReactNode }): R
   );
 }
 
+const labelOf = ({ name, before, after }: Comparison["changes"][number]): string =>
+  before === null ? `${name}, added` : after === null ? `${name}, removed` : name;
+
 function ReleaseChanges({
   comparison: { before, after, instructions, changes },
 }: {
@@ -76,28 +76,25 @@ function ReleaseChanges({
       </p>
     );
   const shown = parts.find(({ name }) => name === chosen) ?? parts[0]!;
-  const options = parts.map(({ name, before, after }) => ({
-    value: name,
-    label: before === null ? `${name}, added` : after === null ? `${name}, removed` : name,
-  }));
-  const switcher =
-    parts.length <= MOST_BUTTONS ? (
-      <Switcher label="What differs" value={shown.name} options={options} onChange={setChosen} />
-    ) : (
-      <div className="flex items-center gap-2">
-        <Select label="What differs" value={shown.name} onChange={({ target }) => setChosen(target.value)}>
-          {options.map(({ value, label }) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
-        </Select>
-        <span className="text-xs text-muted">{formatCount(parts.length, "change")} in all</span>
-      </div>
-    );
+  const choice = (
+    <div className="flex items-center gap-2">
+      <Select label="What differs" value={shown.name} onChange={({ target }) => setChosen(target.value)}>
+        {parts.map((part) => (
+          <option key={part.name} value={part.name}>
+            {labelOf(part)}
+          </option>
+        ))}
+      </Select>
+      <span className="text-xs text-muted">{formatCount(parts.length, "change")} in all</span>
+    </div>
+  );
   return (
-    <Pane title={parts.length === 1 ? options[0]!.label : switcher}>
-      <DiffView key={shown.name} before={shown.before ?? ""} after={shown.after ?? ""} />
+    <Pane title={parts.length === 1 ? labelOf(shown) : choice}>
+      {shown.before || shown.after ? (
+        <DiffView key={shown.name} before={shown.before ?? ""} after={shown.after ?? ""} />
+      ) : (
+        <p className="m-auto p-6 text-muted">It is empty.</p>
+      )}
     </Pane>
   );
 }
@@ -105,13 +102,14 @@ function ReleaseChanges({
 const formatMean = (mean: number | null): string => mean?.toFixed(1) ?? "–";
 
 export function ComparisonView({ comparison }: { comparison: Comparison }): ReactNode {
-  const { before, after, headline, claim, scenarios, tool_calls } = comparison;
+  const { before, after, headline, claim, counts, scenarios, means, tool_calls } = comparison;
   const [word, tone] = CLAIMS[claim.change];
   const reported = [before, after].filter(({ trust }) => trust === "unverified-caller-reported");
-  const change = (measure: (typeof measures)[keyof typeof measures]): string =>
-    measure === measures.rate
-      ? `${formatSigned(100 * (measure.of(after)! - measure.of(before)!))} points`
-      : formatChange(measure.of(before), measure.of(after));
+  const change = (measure: Measure): string => {
+    const [was, now] = [measure.of(means.before), measure.of(means.after)];
+    const isRate = measure === measures.rate && was !== null && now !== null;
+    return isRate ? `${formatSigned(100 * (now - was))} points` : formatChange(was, now);
+  };
   return (
     <Scroll label="Comparison" className="flex flex-col">
       <div className="grid shrink-0 items-start gap-x-8 gap-y-3 border-b p-4 lg:grid-cols-2">
@@ -133,13 +131,13 @@ export function ComparisonView({ comparison }: { comparison: Comparison }): Reac
           </p>
         </div>
         <FigureTable
-          label="Totals"
+          label={counts.not_comparable > 0 ? "Mean of the scenarios in both" : "Mean of the scenarios"}
           sides={[versionOf(before), versionOf(after)]}
           rows={[
             ...Object.values(measures).map((each): [string, string, string, string] => [
               each.name,
-              each.format(each.of(before)),
-              each.format(each.of(after)),
+              each.format(each.of(means.before)),
+              each.format(each.of(means.after)),
               change(each),
             ]),
             [

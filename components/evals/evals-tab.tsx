@@ -1,7 +1,7 @@
 import { ClipboardCheck } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { Agent } from "@/lib/contracts/agents";
-import type { Evaluation } from "@/lib/contracts/evals";
+import type { Evaluation, Verdict } from "@/lib/contracts/evals";
 import { formatCount } from "@/lib/format";
 import { BarChart } from "../ui/bar-chart";
 import { Toolbar } from "../ui/page";
@@ -14,11 +14,11 @@ import { useVerdicts } from "./use-verdicts";
 const isReported = ({ trust }: Evaluation): boolean => trust === "unverified-caller-reported";
 
 /** Pointing at a version in one chart shows its figure in both. */
-function VersionCharts({ verdicts }: { verdicts: Evaluation[] }): ReactNode {
+function VersionCharts({ verdicts }: { verdicts: Verdict[] }): ReactNode {
   const [pointed, setPointed] = useState<string | null>(null);
   const shown = verdicts.find(({ id }) => id === pointed) ?? verdicts.at(-1)!;
   const { rate, cost } = measures;
-  const dearest = Math.max(...verdicts.map((each) => cost.of(each) ?? 0));
+  const dearest = Math.max(...verdicts.map((each) => cost.of(each.means) ?? 0));
   const charts = [
     {
       measure: rate,
@@ -32,7 +32,7 @@ function VersionCharts({ verdicts }: { verdicts: Evaluation[] }): ReactNode {
     {
       measure: cost,
       top: dearest,
-      caveat: cost.of(shown) === null && (shown.stopped ? "stopped early" : "no known price"),
+      caveat: cost.of(shown.means) === null && (shown.stopped ? "stopped early" : "no known price"),
       fill: () => "bg-series-1",
     },
   ];
@@ -44,15 +44,15 @@ function VersionCharts({ verdicts }: { verdicts: Evaluation[] }): ReactNode {
           {...{ name, caveat }}
           heading={`${name} of ${versionOf(shown)}`}
           scale={name === cost.name && top > 0 && `at most ${format(top)}`}
-          figure={format(of(shown))}
+          figure={format(of(shown.means))}
           by="version"
           columns={verdicts.map((each) => ({
             key: each.id,
             href: `/evals/${each.id}`,
             bars:
-              of(each) === null
+              of(each.means) === null
                 ? []
-                : [{ share: top && of(each)! / top, fill: isReported(each) ? "bg-series-rest" : fill(each) }],
+                : [{ share: top && of(each.means)! / top, fill: isReported(each) ? "bg-series-rest" : fill(each) }],
           }))}
           ends={[versionOf(verdicts[0]!), versionOf(verdicts.at(-1)!)]}
           onPoint={setPointed}

@@ -1,4 +1,4 @@
-import type { Evaluation } from "@/lib/contracts/evals";
+import type { Evaluation, Means } from "@/lib/contracts/evals";
 import { formatCompact, formatCost, formatDuration } from "@/lib/format";
 import type { Interval } from "@/lib/statistics";
 
@@ -38,21 +38,16 @@ export function versionOf({ agent: { version }, is_draft }: Evaluation): string 
   return version === null ? "Unapplied project" : is_draft ? `Draft on v${version}` : `v${version}`;
 }
 
-/** Unknown for an evaluation that was stopped, since some of its trials never ran. */
-const perTrial = (total: number | null, { trials, stopped }: Evaluation): number | null =>
-  total === null || stopped ? null : total / finishedOf(trials);
-
 export interface Measure {
   name: string;
-  of(evaluation: Evaluation): number | null;
+  of(means: Means): number | null;
   format(value: number | null): string;
 }
 
-/** Each is a rate or a mean, so that evaluations with different numbers of trials can be compared. */
 export const measures = {
-  rate: { name: "Pass rate", of: (each) => perTrial(each.trials.passed, each), format: formatRate },
-  cost: { name: "Cost per trial", of: (each) => perTrial(each.cost_usd, each), format: formatCost },
-  tokens: { name: "Tokens per trial", of: (each) => perTrial(each.tokens, each), format: formatCompact },
+  rate: { name: "Pass rate", of: ({ rate }) => rate, format: formatRate },
+  cost: { name: "Cost per trial", of: ({ cost_usd }) => cost_usd, format: formatCost },
+  tokens: { name: "Tokens per trial", of: ({ tokens }) => tokens, format: formatCompact },
   latency: { name: "Latency", of: ({ latency_ms }) => latency_ms, format: formatLatency },
 } satisfies Record<string, Measure>;
 

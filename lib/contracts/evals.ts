@@ -32,7 +32,7 @@ const progress = {
 const spending = {
   tokens: z.number().nullable(),
   cost_usd: z.number().nullable().describe("Null unless every model call has a price."),
-  latency_ms: z.number().nullable().describe("The mean of its trials."),
+  latency_ms: z.number().nullable().describe("The mean of its finished trials."),
 };
 
 const evaluation = z.object({
@@ -93,10 +93,21 @@ const scenarioResult = z.object({
     .describe("If some of its trials never finished: the counts, to show in place of `rate`."),
   flaky: z.boolean().describe("The agent both passed and failed it."),
   judge_disagrees: z.boolean().describe("The grader both passed and failed one and the same answer."),
-  problem: check.extend({ session_id: id.nullable() }).nullable().describe("The first thing that went wrong."),
+  problem: check
+    .extend({ session_id: id.nullable() })
+    .nullable()
+    .describe("Its first error, or else its first failure. Being stopped is neither."),
   ...spending,
 });
 export type ScenarioResult = z.output<typeof scenarioResult>;
+
+const means = z
+  .object({ rate: z.number().nullable(), ...spending })
+  .describe("For one trial, with every scenario weighing the same however many trials it had.");
+export type Means = z.output<typeof means>;
+
+const verdict = evaluation.extend({ means });
+export type Verdict = z.output<typeof verdict>;
 
 const direction = z.enum(["better", "worse"]).nullable();
 const side = z.object({ passed: z.int(), trials: z.int() }).nullable();
@@ -124,9 +135,10 @@ const comparison = z.object({
     .describe(
       "What else differs: the settings, such as model and tools, and the skills' files. Null where it is absent.",
     ),
+  means: z.object({ before: means, after: means }).describe("Over the scenarios that are the same in both."),
   tool_calls: z
     .object({ before: z.number().nullable(), after: z.number().nullable() })
-    .describe("The mean of each one's trials. Null unless it is known for every trial."),
+    .describe("The mean of a trial, taken as `means` is. Null unless it is known for every trial."),
 });
 export type Comparison = z.output<typeof comparison>;
 
@@ -180,7 +192,7 @@ export const evalContracts = {
     access: "sessions:read",
     route: "GET /v1/agents/{id}/verdicts",
     input: z.strictObject({ id }),
-    output: z.object({ data: z.array(evaluation) }),
+    output: z.object({ data: z.array(verdict) }),
   }),
   get: contract({
     name: "evals.get",

@@ -28,6 +28,18 @@ test("a draft is compared with its version, and exported with its text kept as t
   expect(await api.get(`/v1/evals/${before.id}/export?format=junit`)).toContain("&#60;new&#62;");
 });
 
+test("running a scenario more often, or adding one, moves no figure of a comparison", async () => {
+  const scenario = (name, input, trials) => ({ name, input, expect: { equals: "yes" }, trials });
+  const scenarios = [scenario("easy", "yes", 4), scenario("hard", "no", 1)];
+  const { api, agent } = await agentWith(({ last }) => says(last.text), scenarios);
+  const [even, uneven] = [await evaluate(api, agent, { trials: 2 }), await evaluate(api, agent)];
+  const means = { rate: 0.5, tokens: 110, cost_usd: expect.closeTo(0.0002, 8) };
+  expect((await api.get(`/v1/agents/${agent.id}/verdicts`)).data).toMatchObject([{ id: uneven.id, means }]);
+  await api.post(`/v1/agents/${agent.id}`, { scenarios: [...scenarios, scenario("new", "yes", 1)] });
+  for (const { id } of [uneven, await evaluate(api, agent)])
+    expect((await api.get(`/v1/evals/${id}/compare/${even.id}`)).means).toMatchObject({ before: means, after: means });
+});
+
 test("a comparison shows the skills and tools that differ, and the tool calls of a trial", async () => {
   const fixtures = [{ tool: "look_up", result: "sent" }];
   const scenarios = [{ name: "one", input: "hi", fixtures, expect: { equals: "yes" }, trials: 2 }];

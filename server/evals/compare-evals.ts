@@ -4,8 +4,7 @@ import { formatCount, formatNumber } from "@/lib/format";
 import { claimChange, type Change, type Tally } from "@/lib/statistics";
 import { authorize } from "../access/actor";
 import { read } from "../access/operation";
-import type { Db } from "../platform/database/database";
-import type { Batch } from "../platform/database/generated/client";
+import { meansOf, meanToolCalls } from "./means";
 import { findEvaluation, scenarioRows } from "./read-evals";
 import { changesBetween, testedBy } from "./release-changes";
 import { presentEvaluation, type ScenarioRow } from "./report";
@@ -35,7 +34,7 @@ function claimOf({ overall, p, each }: Change, errors: number): Comparison["clai
 function compareScenarios(
   before: ScenarioRow[],
   after: ScenarioRow[],
-): Pick<Comparison, "counts" | "headline" | "claim" | "scenarios"> {
+): Pick<Comparison, "counts" | "headline" | "claim" | "scenarios"> & { shared: string[] } {
   const earlier = new Map(before.map((row) => [row.name, row]));
   const later = new Map(after.map((row) => [row.name, row]));
   const pairs = after.flatMap((row) =>
@@ -64,6 +63,7 @@ function compareScenarios(
   };
   const others = counts.not_comparable > 0 ? `, ${formatNumber(counts.not_comparable)} added, removed or edited` : "";
   return {
+    shared: [...claims.keys()],
     counts,
     headline: `${formatNumber(counts.fixed)} fixed, ${formatNumber(counts.broken)} broken, ${formatNumber(counts.unchanged)} unchanged${others}`,
     claim: claimOf(
@@ -78,15 +78,6 @@ function compareScenarios(
   };
 }
 
-async function toolCallsPerTrial(db: Db, { id, planned }: Batch): Promise<number | null> {
-  const { _avg, _count } = await db.trial.aggregate({
-    where: { batchId: id },
-    _avg: { toolCalls: true },
-    _count: { toolCalls: true },
-  });
-  return _count.toolCalls === planned ? _avg.toolCalls : null;
-}
-
 export const compareEvals = read(evalContracts.compare, async (context, { id, before_id }) => {
   const { db } = context;
   authorize(context.actor, "agents:read");
@@ -97,12 +88,15 @@ export const compareEvals = read(evalContracts.compare, async (context, { id, be
   if (stopped)
     throw new DocketError("conflict", `One of them was stopped early, so a difference would mean nothing. ${stopped}`);
   const [earlier, later] = [await testedBy(context, before), await testedBy(context, after)];
+  const { shared, ...scenarios } = compareScenarios(await scenarioRows(db, before_id), await scenarioRows(db, id));
+  const means = await meansOf(db, [before, after], shared);
   return {
     before: await presentEvaluation(db, before),
     after: await presentEvaluation(db, after),
-    ...compareScenarios(await scenarioRows(db, before_id), await scenarioRows(db, id)),
+    ...scenarios,
     instructions: { before: earlier.instructions, after: later.instructions },
-    changes: await changesBetween(context.db, earlier, later),
-    tool_calls: { before: await toolCallsPerTrial(db, before), after: await toolCallsPerTrial(db, after) },
+    changes: await changesBetween(db, earlier, later),
+    means: { before: means[0]!, after: means[1]! },
+    tool_calls: { before: await meanToolCalls(db, before, shared), after: await meanToolCalls(db, after, shared) },
   };
 });

@@ -5,6 +5,7 @@ import { findVersion, type Scope } from "../agents/versions";
 import type { Db } from "../platform/database/database";
 import { badCursor, byTime, creationCursor, toPage } from "../platform/paging";
 import { interruptedIn } from "./interruptions";
+import { meansOf } from "./means";
 import {
   presentEvaluation,
   presentScenario,
@@ -55,7 +56,9 @@ export const getVerdicts = read(evalContracts.byVersion, async (context, { id })
     include: withRequester,
     orderBy: { agentVersion: "asc" },
   });
-  return { data: await Promise.all(rows.map((row) => presentEvaluation(context.db, row))) };
+  const means = await meansOf(context.db, rows);
+  const evaluations = await Promise.all(rows.map((row) => presentEvaluation(context.db, row)));
+  return { data: evaluations.map((evaluation, index) => ({ ...evaluation, means: means[index]! })) };
 });
 
 export const getEval = read(evalContracts.get, async (context, { id }) => {

@@ -40,7 +40,7 @@ function partsOf({ agent: { name, model, harness, tools, mcp_servers }, skills }
 }
 
 const shownText = ({ encoding, content }: PackedFile): string =>
-  encoding === "base64" ? `This file is not text. Its fingerprint is ${sha256(content).slice(0, 12)}.` : content;
+  encoding === "base64" ? `This file is not text. Its SHA-256 is ${sha256(Buffer.from(content, encoding))}.` : content;
 
 async function otherFilesOf(db: Db, { name, version_id, files }: AdmittedSkill): Promise<[string, string][]> {
   return (files ?? (version_id ? await filesOf(db, version_id) : []))

@@ -18,6 +18,7 @@ test("a budget or a cancellation fails the evaluation, and drops no trial from t
     stopped: "The budget of 200 tokens was spent.",
     trials: { planned: 8, passed: 2, errors: 6 },
   });
+  expect((await api.get(`/v1/agents/${agent.id}/verdicts`)).data).toMatchObject([{ means: { rate: null } }]);
 
   const { id } = await api.post("/v1/evals", { agent_id: agent.id, system: "Slow." });
   await until(

@@ -1,7 +1,7 @@
 import { hash, randomBytes, timingSafeEqual } from "node:crypto";
 
-export function sha256(text: string): string {
-  return hash("sha256", text, "hex");
+export function sha256(content: string | Uint8Array): string {
+  return hash("sha256", content, "hex");
 }
 
 export function newId(prefix: string): string {
