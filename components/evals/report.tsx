@@ -6,6 +6,7 @@ import type { ReactNode } from "react";
 import type { Evaluation, ScenarioResult } from "@/lib/contracts/evals";
 import { formatCompact, formatCost, formatCount } from "@/lib/format";
 import { visible } from "@/lib/text/characters";
+import { isUndecided } from "@/lib/undecided";
 import type { Pages } from "../api/use-pages";
 import { CopyButton } from "../ui/copy";
 import { Notice } from "../ui/notice";
@@ -61,8 +62,6 @@ function Verdict({ evaluation, className }: { evaluation: Followed; className: s
 
 function ScenarioRow({ row }: { row: ScenarioResult }): ReactNode {
   const { name, state, trials, not_run, rate, interval, cut_short, problem } = row;
-  // Unless a trial broke, its problem is only that it was stopped, which the page says once.
-  const hasOwnProblem = !cut_short || finishedCounts(row).errors > 0;
   const wasRun = not_run < trials.planned;
   const tally =
     finishedOf(trials) === 0
@@ -71,12 +70,18 @@ function ScenarioRow({ row }: { row: ScenarioResult }): ReactNode {
   return (
     <>
       <span className="flex w-full items-center gap-2">
-        {!wasRun ? <CircleDashed className="text-muted" /> : cut_short ? <StoppedIcon /> : <StateIcon state={state} />}
+        {!wasRun ? (
+          <CircleDashed className="text-muted" />
+        ) : isUndecided(row) ? (
+          <StoppedIcon />
+        ) : (
+          <StateIcon state={state} />
+        )}
         <span className="flex-1 truncate font-medium">{name}</span>
         <Unsteady scenario={row} />
       </span>
       <span className="pl-6 text-xs text-muted tabular-nums">{wasRun ? (cut_short ?? tally) : "Not run"}</span>
-      {hasOwnProblem && problem && <span className="truncate pl-6 text-xs">{visible(problem.message)}</span>}
+      {problem && <span className="truncate pl-6 text-xs">{visible(problem.message)}</span>}
     </>
   );
 }

@@ -17,6 +17,8 @@ import { formatInterval, formatRate } from "./figures";
 
 const ORDER: Trial["state"][] = ["error", "failed", "running", "passed", "pending"];
 
+const placeOf = ({ state, interrupted }: Trial): number => (interrupted ? ORDER.length : ORDER.indexOf(state));
+
 const wasNotRun = ({ state, session_id }: Trial): boolean => state === "error" && session_id === null;
 
 function TrialRow({ trial, number }: { trial: Trial; number: number }): ReactNode {
@@ -64,7 +66,7 @@ export function ScenarioPane({ evaluation: { id, verdict }, name, result, onBack
   const trials = query.data?.data
     .map((trial, index) => ({ trial, number: index + 1 }))
     .filter(({ trial }) => !wasNotRun(trial))
-    .sort((a, b) => ORDER.indexOf(a.trial.state) - ORDER.indexOf(b.trial.state));
+    .sort((a, b) => placeOf(a.trial) - placeOf(b.trial));
   return (
     <>
       <Toolbar>

@@ -7,6 +7,7 @@ import {
 } from "@/lib/contracts/evals";
 import { DocketError } from "@/lib/errors";
 import { visible } from "@/lib/text/characters";
+import { isUndecided } from "@/lib/undecided";
 import { longRead } from "../access/operation";
 import { exportStream } from "../receipts/export";
 import { readStream } from "../receipts/streams";
@@ -89,7 +90,7 @@ function markdown({ evaluation, scenarios }: Report): string {
       ? ` (\`${row.problem.session_id}\`${row.problem.seq ? `, receipt ${row.problem.seq}` : ""})`
       : "";
     const cells = row.cut_short
-      ? ["stopped early", row.cut_short, "–"]
+      ? [isUndecided(row) ? "stopped early" : row.state, row.cut_short, "–"]
       : [row.state, `${row.trials.passed} of ${row.trials.planned}`, row.interval.map(percent).join(" to ")];
     return `| ${literal(row.name)} | ${cells.join(" | ")} | ${literal(notesOf(row))}${cited} |`;
   });
@@ -116,7 +117,7 @@ function junit({ evaluation, scenarios }: Report): string {
     const counts = row.cut_short
       ? `Stopped early: ${row.cut_short}`
       : `${row.trials.passed} of ${row.trials.planned} trials passed`;
-    const message = `${counts}. ${notesOf(row)}`;
+    const message = `${counts}. ${notesOf(row)}`.trimEnd();
     const body =
       row.state === "passed" ? "" : `<${tag} message="${xml(message)}">${xml(row.problem?.session_id ?? "")}</${tag}>`;
     return `    <testcase classname="${xml(evaluation.agent.name)}" name="${xml(row.name)}" time="${((row.latency_ms ?? 0) / 1000).toFixed(3)}">${body}</testcase>`;

@@ -32,7 +32,7 @@ function figuresOf(
     not_run: passed + failed + errors - timed,
     tokens: timed === 0 || uncounted > 0 ? null : tokens,
     cost_usd: timed === 0 || unpriced > 0 ? null : costUsd,
-    latency_ms: timed === 0 ? null : latencyMs / timed,
+    latency_ms: timed === interrupted ? null : latencyMs / (timed - interrupted),
   };
 }
 
@@ -107,12 +107,17 @@ export async function presentEvaluation(db: Db, batch: NamedBatch): Promise<Eval
 
 export type ScenarioRow = Omit<BatchScenario, "scenarioJson">;
 
+function stateOf({ rank, errors }: ScenarioRow): ScenarioResult["state"] {
+  if (rank > RANKS.running) return "passed";
+  return rank === RANKS.failed ? "failed" : errors > 0 ? "error" : "running";
+}
+
 export function presentScenario(row: ScenarioRow, interrupted: string[]): ScenarioResult {
   const figures = figuresOf(row, interrupted.filter((name) => name === row.name).length);
   const tally = { passed: row.passed, trials: row.passed + row.failed + row.errors };
   return {
     name: row.name,
-    state: row.rank > RANKS.running ? "passed" : (["error", "failed", "running"] as const)[row.rank]!,
+    state: stateOf(row),
     min_pass_rate: row.minPassRate,
     rate: rateOf(tally),
     interval: rateInterval(tally),

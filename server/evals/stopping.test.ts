@@ -60,8 +60,8 @@ test("a cancelled report counts the trials that finished apart from the rest, in
   expect((await api.get("/v1/evals")).data).toMatchObject([expected]);
   const cut_short = "2 of 2 finished trials passed, 1 interrupted, 7 not run";
   expect((await api.get(`/v1/evals/${id}/scenarios`)).data).toMatchObject([
-    { name: "a", state: "error", rate: 0.2, cut_short },
     { name: "b", finished: 2, interrupted: 0, not_run: 8 },
+    { name: "a", state: "error", rate: 0.2, cut_short },
   ]);
   const interrupted = (await api.get(`/v1/evals/${id}/trials?scenario=a`)).data.filter((trial) => trial.interrupted);
   expect(interrupted).toMatchObject([{ state: "error", session_id: expect.any(String) }]);
@@ -73,8 +73,33 @@ test("a cancelled report counts the trials that finished apart from the rest, in
   vi.stubEnv("DOCKET_URL", docket.server.url);
   expect(describeReport(report).slice(0, 2)).toEqual([
     `Stopped early: ${headline} for ${agent.release_hash}`,
-    expect.stringMatching(/^ {2}stopped early: b \(1 of 2 finished.*No fixture/),
+    expect.stringMatching(/^ {2}error: b \(1 of 2 finished.*No fixture/),
   ]);
+});
+
+test("a failure outranks a cancellation, and an interrupted trial adds nothing to the latency", async () => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  const replies = [says("yes"), says("no")];
+  const scenarios = ["a", "b"].map((name) => ({ name, input: "hi", expect: { equals: "yes" }, trials: 3 }));
+  const { api, agent } = await agentWith(() => replies.shift() ?? held, scenarios);
+  const { id } = await api.post("/v1/evals", { agent_id: agent.id, concurrency: 1 });
+  await until(
+    () => api.get(`/v1/evals/${id}/trials?scenario=a`),
+    ({ data }) => data[1].state === "running",
+  );
+  await api.post(`/v1/evals/${id}/cancel`);
+  const { evaluation, scenarios: rows, trials } = await finished(api, { id });
+  release(says("yes"));
+
+  const [passed, failed] = trials;
+  expect(rows).toMatchObject([
+    { name: "b", state: "failed", latency_ms: failed.latency_ms, problem: { session_id: failed.session_id } },
+    { name: "a", state: "error", latency_ms: passed.latency_ms, problem: null },
+  ]);
+  expect(evaluation.latency_ms).toBe((passed.latency_ms + failed.latency_ms) / 2);
+  expect(await api.get(`/v1/evals/${id}/export?format=junit`)).toContain('failures="1" errors="1"');
+  expect(await api.get(`/v1/evals/${id}/export?format=markdown`)).toMatch(/\| b \| failed \|.*\n\| a \| stopped early/);
 });
 
 test("the command says once how many trials were not run", async () => {

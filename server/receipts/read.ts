@@ -93,6 +93,15 @@ export function listReceipts(db: Db, streamId: number, from: number, limit: numb
     FROM ${receiptsWhere(streamId, Prisma.sql`seq >= ${from}`, limit)} ORDER BY seq`;
 }
 
+/** The milliseconds, in all, between each receipt that meets a condition and the one before it. */
+export async function timeBefore(db: Db, streamId: number, condition: Prisma.Sql): Promise<number> {
+  const [row] = await db.$queryRaw<{ total: number }[]>`
+    SELECT coalesce(sum(gap), 0)::float8 AS total FROM (
+      SELECT type, key, ts - lag(ts) OVER (ORDER BY seq) AS gap FROM receipts WHERE stream_id = ${streamId}
+    ) chain WHERE ${condition}`;
+  return row!.total;
+}
+
 export type KeyedReceipt = Pick<Receipt, "key" | "seq" | "salt" | "digest">;
 
 /** Looks in several streams at once. The result has an entry for each pair that is wanted, in order. */

@@ -4,6 +4,7 @@ import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import type { Evaluation, ScenarioResult } from "@/lib/contracts/evals";
 import { messageOf } from "@/lib/errors";
+import { isUndecided } from "@/lib/undecided";
 import type { SourceFile } from "../../compiler/source-text";
 import { call, linkTo, send } from "../client";
 import { CliError, exitCodes } from "../errors";
@@ -110,13 +111,14 @@ export function describeReport({ evaluation, scenarios }: Report): string[] {
   );
   return [
     `${title}: ${headline} for ${release_hash}`,
-    ...notable.map(({ name, state, trials, cut_short, flaky, judge_disagrees, problem }) => {
+    ...notable.map((row) => {
+      const { name, state, trials, cut_short, flaky, judge_disagrees, problem } = row;
       const notes = [
         cut_short ?? `${trials.passed} of ${trials.planned}`,
         flaky && "flaky",
         judge_disagrees && "the grader disagrees with itself",
       ];
-      return `  ${cut_short ? "stopped early" : state}: ${name} (${notes.filter(Boolean).join(", ")}) ${problem?.message ?? ""}`.trimEnd();
+      return `  ${isUndecided(row) ? "stopped early" : state}: ${name} (${notes.filter(Boolean).join(", ")}) ${problem?.message ?? ""}`.trimEnd();
     }),
     ...(stopped ? [stopped] : []),
     trust_statement,

@@ -5,6 +5,7 @@ import type { Db } from "../../platform/database/database";
 import { Prisma, type Batch, type Session, type Task, type Trial } from "../../platform/database/generated/client";
 import type { Services } from "../../platform/services";
 import { transact, type Work } from "../../platform/work";
+import { timeBefore } from "../../receipts/read";
 import { readStream } from "../../receipts/streams";
 import { haltRun, TRIAL_KIND } from "../../runs/leased-run";
 import { bodyOfReceipt, findRun, lastOfTypes, lockRun, type LockedRun } from "../../runs/run-stream";
@@ -17,6 +18,9 @@ import { scenarioOf, sendTurn, startTrial } from "./start-trial";
 
 /** The most scenarios whose trials are written off in one transaction. */
 const ABANDONED_AT_ONCE = 250;
+
+/** An action's key ends in the number of its earlier attempts. */
+const REPEATED_ATTEMPT = Prisma.sql`type = 'action.started' AND key NOT LIKE '%:0'`;
 
 /** Called on a locked batch that has no unfinished trial. It adds more, or finishes it. */
 export type Continuation = (work: Work, batch: Batch, plan: BatchPlan) => Promise<void>;
@@ -36,12 +40,13 @@ export const finishEvaluation = ({ db }: Pick<Work, "db">, batch: Batch): Promis
 async function usageOf(db: Db, session: Session): Promise<Usage> {
   const { inputTokens, outputTokens, modelCalls, costNanos, unpricedCalls, toolCalls, startedAt, endedAt, streamId } =
     session;
-  // Time in the queue is not the agent's.
+  // Time in the queue is not the agent's, and neither is an attempt that died with its server or runner.
   const began = (await lastOfTypes(db, streamId, ["run.started"]))?.ts ?? startedAt.getTime();
+  const lost = await timeBefore(db, streamId, REPEATED_ATTEMPT);
   return {
     tokens: modelCalls === 0 ? 0 : inputTokens === null ? null : inputTokens + (outputTokens ?? 0),
     costUsd: modelCalls === 0 ? 0 : costNanos === null || unpricedCalls > 0 ? null : costNanos / 1e9,
-    latencyMs: Math.max(0, endedAt.getTime() - began),
+    latencyMs: Math.max(0, endedAt.getTime() - began - lost),
     toolCalls,
   };
 }

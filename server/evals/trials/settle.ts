@@ -5,7 +5,7 @@ import { updateRows, type Table } from "../../platform/database/rows";
 import { record } from "./batch";
 import type { Grade } from "./grade-trial";
 
-/** The order of a report: failures first. */
+/** The order of a report: failures first. A scenario that was stopped before it was decided stays at `running`. */
 export const RANKS = { error: 0, failed: 1, running: 2, flaky: 3, passed: 4 } as const;
 
 export interface Usage {
@@ -16,7 +16,11 @@ export interface Usage {
   toolCalls: number | null;
 }
 
-type Counted = Pick<Trial, "state" | "judged" | "answerHash">;
+type Counted = Pick<Trial, "state" | "judged" | "answerHash" | "interrupted" | "latencyMs">;
+
+/** A trial that was interrupted or never ran is stored as an error, but says nothing of the agent. */
+const broke = ({ state, interrupted, latencyMs }: Counted): boolean =>
+  state === "error" && !interrupted && latencyMs !== null;
 
 function standingOf(trials: Counted[], minPassRate: number): { rank: number; flaky: boolean; judgeDisagrees: boolean } {
   const count = (state: string): number => trials.filter((trial) => trial.state === state).length;
@@ -24,19 +28,19 @@ function standingOf(trials: Counted[], minPassRate: number): { rank: number; fla
   const isJudgesDoing = ({ judged, answerHash }: Counted): boolean => judged === false && approved.has(answerHash);
   const flaky = count("passed") > 0 && trials.some((trial) => trial.state === "failed" && !isJudgesDoing(trial));
   const judgeDisagrees = trials.some(isJudgesDoing);
-  const open = count("pending") + count("running");
+  const hasErrors = trials.some(broke);
+  const open = trials.length - count("passed") - count("failed");
   // The small allowance keeps 8 of 10 from missing 0.8 by a rounding error.
   const fallsShort = count("passed") + open < minPassRate * trials.length - 1e-9;
-  const state =
-    count("error") > 0
-      ? "error"
-      : fallsShort
-        ? "failed"
-        : open > 0
-          ? "running"
-          : flaky || judgeDisagrees
-            ? "flaky"
-            : "passed";
+  const state = hasErrors
+    ? "error"
+    : fallsShort
+      ? "failed"
+      : open > 0
+        ? "running"
+        : flaky || judgeDisagrees
+          ? "flaky"
+          : "passed";
   return { rank: RANKS[state], flaky, judgeDisagrees };
 }
 
@@ -110,7 +114,7 @@ function count(counts: Counts, { grade, ran }: Graded): void {
   if (!ran) return;
   const { latencyMs, tokens, costUsd } = ran.usage;
   counts.timed++;
-  counts.latencyMs += latencyMs;
+  if (!grade.interrupted) counts.latencyMs += latencyMs;
   counts.tokens += tokens ?? 0;
   counts.costUsd += costUsd ?? 0;
   counts.uncounted += Number(tokens === null);
@@ -118,9 +122,9 @@ function count(counts: Counts, { grade, ran }: Graded): void {
 }
 
 /** A scenario shows its first error, or else its first failure. */
-function noteProblem(scenario: Scenario, { trial, grade: { state, checks } }: Graded): void {
-  const problem = checks.find(({ passed }) => !passed);
-  if (problem && (scenario.problemJson === null || (state === "error" && scenario.errors === 0)))
+function noteProblem(scenario: Scenario, { trial, grade: { state, checks, interrupted }, ran }: Graded): void {
+  const problem = ran && !interrupted && checks.find(({ passed }) => !passed);
+  if (problem && (scenario.problemJson === null || (state === "error" && scenario.rank !== RANKS.error)))
     scenario.problemJson = JSON.stringify({ ...problem, session_id: trial.sessionId });
 }
 
@@ -144,7 +148,7 @@ export async function settle(db: Db, batch: Batch, graded: Graded[]): Promise<vo
   const scenarios = await db.batchScenario.findMany({ where: { batchId, name: names }, omit: { scenarioJson: true } });
   const trials = await db.trial.findMany({
     where: { batchId, scenario: names },
-    select: { scenario: true, state: true, judged: true, answerHash: true },
+    select: { scenario: true, state: true, judged: true, answerHash: true, interrupted: true, latencyMs: true },
   });
   for (const scenario of scenarios) {
     for (const each of graded.filter(({ trial }) => trial.scenario === scenario.name)) {

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { agentProject, effectAgent, effectsIn } from "../../testing/agents-in-code";
+import { checkExport } from "../../testing/check-export";
 import { evaluate } from "../../testing/evaluations";
 import { databaseSettings, scratchFolder } from "../../testing/folders";
 import { ADMIN_SETTINGS, client, useServer } from "../../testing/harness";
@@ -92,9 +93,17 @@ test("after kill -9 an evaluation goes on, counts each trial once, and the comma
 
   const { code, stdout, stderr } = await command;
   expect(code, stderr).toBe(0);
-  expect(await api.get(`/v1/evals/${/eval_\w+/.exec(stdout)[0]}`)).toMatchObject({
-    trials: { planned: 6, passed: 6, failed: 0, errors: 0 },
-  });
+  const { evaluation, trials } = await api.get(`/v1/evals/${/eval_\w+/.exec(stdout)[0]}/export`);
+  expect(evaluation.trials).toEqual({ planned: 6, passed: 6, failed: 0, errors: 0 });
+  let repeated = 0;
+  for (const { session_id, latency_ms } of trials) {
+    const receipts = checkExport(await api.get(`/v1/sessions/${session_id}/export`));
+    const again = receipts.find(({ type, body }) => type === "action.started" && JSON.parse(body).attempt === 2);
+    const downtime = again ? again.ts - receipts[again.seq - 2].ts : 0;
+    expect(latency_ms).toBe(receipts.at(-1).ts - receipts.find(({ type }) => type === "run.started").ts - downtime);
+    if (again) repeated++;
+  }
+  expect(repeated).toBe(2);
   expect(asked).toBe(8);
   expect(fs.readFileSync(path.join(cwd, "out/report.xml"), "utf8")).toContain('failures="0"');
 }, 240_000);
