@@ -1,5 +1,5 @@
 import { hardWonSession } from "../server/testing/transcripts";
-import { button, checkScreen, dialog, editor, region } from "./actions";
+import { button, checkScreen, dialog, editor, region, typeAt } from "./actions";
 import { expect, test } from "./fixtures";
 
 test("the palette, shortcuts and lists work without a mouse", async ({ page, api }) => {
@@ -72,6 +72,30 @@ test("a link that is followed while the server is away opens when it is back", a
   await expect(page).toHaveURL(`/agents/${id}`);
   await expect(editor(page)).toHaveText("Worth the wait.");
   await expect(notice).toBeHidden();
+});
+
+test("a tab whose script or data cannot be had waits for the server, and the draft stays", async ({ page, api }) => {
+  const { id } = await api.agent("# Heading\n");
+  await page.goto(`/agents/${id}`);
+  await typeAt(page, "end", "A draft.");
+  const notice = page.getByText("No connection to Docket’s server");
+  const cutOff = () => page.route("**/*", (route) => route.abort("connectionrefused"));
+  await cutOff();
+  await button(page, "Split").click();
+  await expect(notice).toBeVisible();
+  await expect(editor(page)).toContainText("A draft.");
+  await page.unrouteAll();
+  await expect(page.getByRole("heading", { name: "Heading" })).toBeVisible();
+  await expect(notice).toBeHidden();
+
+  await page.goto("/agents");
+  await expect(region(page, "Agents")).toBeVisible();
+  await cutOff();
+  await page.getByLabel("Filter by name").fill("no agent has this name");
+  await expect(page.getByText("cannot be reached")).toBeVisible();
+  await expect(notice).toBeVisible();
+  await page.unrouteAll();
+  await expect(page.getByText("No agent has that name")).toBeVisible();
 });
 
 test("a key is shown once, works within its scopes and stops when revoked", async ({ page, docket }) => {

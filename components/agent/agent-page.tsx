@@ -2,7 +2,6 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Archive, Copy, Download, FolderUp, ListTree, Pencil, Play } from "lucide-react";
-import dynamic from "next/dynamic";
 import { useRouter } from "next/navigation";
 import { parseAsStringLiteral, useQueryState } from "nuqs";
 import { useMemo, useState, type ReactNode } from "react";
@@ -18,6 +17,7 @@ import { Button } from "../ui/button";
 import { useCommands } from "../ui/commands";
 import { copyText } from "../ui/copy";
 import { Menu, type MenuItem } from "../ui/menu";
+import { onDemand } from "../ui/on-demand";
 import { PageHeader } from "../ui/page";
 import { downloadFrom } from "../ui/save-file";
 import { Loading, Pending } from "../ui/states";
@@ -27,12 +27,9 @@ import { Instructions } from "./instructions";
 import { ArchiveAgent, OwnerNotice, useWriteRefusal } from "./ownership";
 import { rememberVersion, useVersion } from "./use-version";
 
-const History = dynamic(() => import("./history").then((module) => module.History), { loading: Loading });
-const EvalsTab = dynamic(() => import("../evals/evals-tab").then((module) => module.EvalsTab), { loading: Loading });
-const ProjectTab = dynamic(() => import("../project/project-tab").then((module) => module.ProjectTab), {
-  ssr: false,
-  loading: Loading,
-});
+const History = onDemand(() => import("./history").then((module) => module.History), Loading);
+const EvalsTab = onDemand(() => import("../evals/evals-tab").then((module) => module.EvalsTab), Loading);
+const ProjectTab = onDemand(() => import("../project/project-tab").then((module) => module.ProjectTab), Loading);
 
 const COLLEAGUE_POLL_MS = 1500;
 const parent = { href: "/agents", label: "Agents" };

@@ -1,4 +1,3 @@
-import dynamic from "next/dynamic";
 import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from "react";
 import { toast } from "sonner";
 import type { Agent } from "@/lib/contracts/agents";
@@ -7,10 +6,11 @@ import { useViewer } from "../api/viewer";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Notice } from "../ui/notice";
+import { onDemand } from "../ui/on-demand";
 import type { InstructionDraft } from "./use-instruction-draft";
 import { textOf } from "./use-version";
 
-const DiffView = dynamic(() => import("../ui/diff-view").then((module) => module.DiffView));
+const DiffView = onDemand(() => import("../ui/diff-view").then((module) => module.DiffView));
 
 interface NewerVersionProps {
   latest: Agent;

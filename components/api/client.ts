@@ -4,6 +4,7 @@ import { createTRPCOptionsProxy } from "@trpc/tanstack-react-query";
 import type { ErrorCode } from "@/lib/errors";
 import type { Router } from "@/server/api/trpc/router";
 import { createStore } from "../ui/store";
+import { outlastOutage } from "./outage";
 
 export const UNREACHABLE = "Docket’s server cannot be reached. Check that it is running, then try again.";
 
@@ -17,6 +18,8 @@ export const signInExpired = createStore(false);
 
 function onError(error: unknown): void {
   if (codeOf(error) === "unauthenticated") signInExpired.set(true);
+  // The server gave no reason, so it may be away.
+  if (!codeOf(error)) void outlastOutage();
 }
 
 export const queryClient: QueryClient = new QueryClient({

@@ -2,7 +2,6 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
-import dynamic from "next/dynamic";
 import { parseAsStringLiteral, useQueryState } from "nuqs";
 import { useEffect, type ReactNode } from "react";
 import { api, client, queryClient } from "../api/client";
@@ -11,6 +10,7 @@ import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { useCommands } from "../ui/commands";
 import { Menu } from "../ui/menu";
+import { onDemand } from "../ui/on-demand";
 import { PageHeader } from "../ui/page";
 import { downloadFrom } from "../ui/save-file";
 import { Loading, Pending } from "../ui/states";
@@ -18,7 +18,7 @@ import { Switcher } from "../ui/switcher";
 import { versionOf } from "./figures";
 import { Report } from "./report";
 
-const Compare = dynamic(() => import("./compare").then((module) => module.Compare), { loading: Loading });
+const Compare = onDemand(() => import("./compare").then((module) => module.Compare), Loading);
 
 const parent = { href: "/evals", label: "Evals" };
 const FORMATS = { json: "JSON", markdown: "Markdown", csv: "CSV", junit: "JUnit", receipts: "signed receipts" };

@@ -1,14 +1,12 @@
 import { ClipboardCheck } from "lucide-react";
-import dynamic from "next/dynamic";
 import { useState, type ReactNode } from "react";
 import { useRefusal } from "../api/viewer";
 import { Button, type Look } from "../ui/button";
 import { useCommands } from "../ui/commands";
+import { onDemand } from "../ui/on-demand";
 import type { EvaluateProps } from "./evaluate-dialog";
 
-const EvaluateDialog = dynamic(() => import("./evaluate-dialog").then((module) => module.EvaluateDialog), {
-  ssr: false,
-});
+const EvaluateDialog = onDemand(() => import("./evaluate-dialog").then((module) => module.EvaluateDialog));
 
 interface EvaluateButtonProps extends EvaluateProps {
   look?: Look;

@@ -67,7 +67,7 @@ function urgency({ state }: QueuedImport): number {
     : { sending: 0, refused: 1, done: 3, waiting: 4 }[state.step];
 }
 
-export default function ImportPanel({ imports }: { imports: QueuedImport[] }): ReactNode {
+export function ImportPanel({ imports }: { imports: QueuedImport[] }): ReactNode {
   const left = imports.filter(isUnfinished).length;
   const done = imports.filter(({ state }) => state.step === "done").length;
   const rows = imports.toSorted((a, b) => urgency(a) - urgency(b));

@@ -1,9 +1,9 @@
-import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
+import { onDemand } from "../ui/on-demand";
 import { useStore } from "../ui/store";
 import { importQueue } from "./import-queue";
 
-const ImportPanel = dynamic(() => import("./import-panel"));
+const ImportPanel = onDemand(() => import("./import-panel").then((module) => module.ImportPanel));
 
 export function ImportProgress(): ReactNode {
   const imports = useStore(importQueue);

@@ -1,6 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
 import { FlaskConical, GitBranch, GitMerge, GitPullRequestArrow, RefreshCw, type LucideIcon } from "lucide-react";
-import dynamic from "next/dynamic";
 import { useState, type ComponentType, type ReactNode } from "react";
 import { toast } from "sonner";
 import type { Proposal, ProposalStatus } from "@/lib/contracts/proposals";
@@ -10,11 +9,10 @@ import { useRefusal } from "../api/viewer";
 import { useSync } from "../skills/use-sync";
 import { Button } from "../ui/button";
 import { useCommands } from "../ui/commands";
+import { onDemand } from "../ui/on-demand";
 import { MergeDialog, RebaseDialog, SubmitDialog, type DecisionProps } from "./decision-dialogs";
 
-const VerifyDialog = dynamic(() => import("../verification/verify-dialog").then((module) => module.VerifyDialog), {
-  ssr: false,
-});
+const VerifyDialog = onDemand(() => import("../verification/verify-dialog").then((module) => module.VerifyDialog));
 
 const UNDER_WAY: Partial<Record<ProposalStatus, string>> = {
   authoring: "It is still being drafted.",

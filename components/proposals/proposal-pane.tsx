@@ -1,6 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
 import { ArrowLeft, Ban, CircleAlert, LoaderCircle, Pencil } from "lucide-react";
-import dynamic from "next/dynamic";
 import { useEffect, useState, type ReactNode } from "react";
 import type { Proposal } from "@/lib/contracts/proposals";
 import { EDITABLE_STATUSES } from "@/lib/proposal-statuses";
@@ -9,6 +8,7 @@ import { useRefusal } from "../api/viewer";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { useCommands } from "../ui/commands";
+import { onDemand } from "../ui/on-demand";
 import { Toolbar } from "../ui/page";
 import { SideColumn } from "../ui/side-section";
 import { Empty, Loading, Pending } from "../ui/states";
@@ -24,14 +24,11 @@ import { SourceEvents } from "./source-events";
 import { Standing } from "./standing";
 import { StatusBadge } from "./status-badge";
 
-const EditSkill = dynamic(() => import("./edit-skill").then((module) => module.EditSkill), {
-  ssr: false,
-  loading: Loading,
-});
+const EditSkill = onDemand(() => import("./edit-skill").then((module) => module.EditSkill), Loading);
 
-const VerificationSection = dynamic(
+const VerificationSection = onDemand(
   () => import("../verification/verification-section").then((module) => module.VerificationSection),
-  { loading: Loading },
+  Loading,
 );
 
 const POLL_MS: Partial<Record<Proposal["status"], number>> = { authoring: 200, verifying: 700 };

@@ -1,6 +1,5 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
 import { GitCompareArrows, Pin } from "lucide-react";
-import dynamic from "next/dynamic";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import type { Session } from "@/lib/contracts/sessions";
@@ -8,11 +7,10 @@ import { useVersion } from "../agent/use-version";
 import { api } from "../api/client";
 import { Button, buttonClass } from "../ui/button";
 import { Dialog } from "../ui/dialog";
+import { onDemand } from "../ui/on-demand";
 import { Loading, Pending } from "../ui/states";
 
-const VersionDiff = dynamic(() => import("../agent/version-diff").then((module) => module.VersionDiff), {
-  loading: Loading,
-});
+const VersionDiff = onDemand(() => import("../agent/version-diff").then((module) => module.VersionDiff), Loading);
 
 interface DifferenceProps {
   id: string;

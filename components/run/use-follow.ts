@@ -91,7 +91,10 @@ export function useFollow({ id, totals }: Session): boolean {
       source.addEventListener("error", () => {
         setLost(true);
         // The browser reconnects by itself, unless it got an answer that is no stream, such as a proxy's 502.
-        if (source?.readyState === EventSource.CLOSED) timer = setTimeout(open, REOPEN_MS);
+        if (source?.readyState !== EventSource.CLOSED) return;
+        timer = setTimeout(open, REOPEN_MS);
+        // An ordinary request learns the reason, which may be that access has ended.
+        void refresh();
       });
     };
     open();

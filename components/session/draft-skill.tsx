@@ -1,6 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
 import { Settings2, Sparkles } from "lucide-react";
-import dynamic from "next/dynamic";
 import { useRouter } from "next/navigation";
 import { useState, type ReactNode } from "react";
 import { toast } from "sonner";
@@ -9,10 +8,9 @@ import { api } from "../api/client";
 import { useRefusal } from "../api/viewer";
 import { Button } from "../ui/button";
 import { useCommands } from "../ui/commands";
+import { onDemand } from "../ui/on-demand";
 
-const DraftDialog = dynamic(() => import("../proposals/draft-dialog").then((module) => module.DraftDialog), {
-  ssr: false,
-});
+const DraftDialog = onDemand(() => import("../proposals/draft-dialog").then((module) => module.DraftDialog));
 
 const WITH_OPTIONS = "Draft with a model, or from several sessions";
 

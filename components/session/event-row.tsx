@@ -6,12 +6,13 @@ import type { PendingCall } from "@/lib/contracts/runs";
 import type { TimelineEvent } from "@/lib/contracts/sessions";
 import { formatCompact, formatCount, formatDuration } from "@/lib/format";
 import { Badge } from "../ui/badge";
+import { patiently } from "../ui/on-demand";
 import { Time } from "../ui/time";
 import { isMessage, lookOf } from "./event-kinds";
 import { NoteBadges } from "./note-badges";
 
 // The parser is a tenth of the page's code, so a message is readable as plain text until it has come.
-const Markdown = lazy(async () => ({ default: (await import("../ui/markdown")).Markdown }));
+const Markdown = lazy(async () => ({ default: (await patiently(() => import("../ui/markdown"))).Markdown }));
 
 function whyNoResult(name: string | null, pending: PendingCall[] | undefined): string {
   if (!pending) return "No result";

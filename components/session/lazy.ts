@@ -1,21 +1,18 @@
-import dynamic from "next/dynamic";
+import { onDemand } from "../ui/on-demand";
 import { Loading } from "../ui/states";
 
 /** A session opens without these, and most are read without them. */
-export const LazyVerifyDialog = dynamic(() => import("./verify-dialog"), { ssr: false });
-export const LazyWaterfall = dynamic(() => import("./waterfall/waterfall").then((module) => module.Waterfall), {
-  ssr: false,
-  loading: Loading,
-});
-export const LazyReceiptTrace = dynamic(() => import("./receipt-trace").then((module) => module.ReceiptTrace), {
-  ssr: false,
-  loading: Loading,
-});
-export const LazyReceiptDetail = dynamic(() => import("./receipt-detail").then((module) => module.ReceiptDetail), {
-  ssr: false,
-  loading: Loading,
-});
-export const LazyEventDetail = dynamic(() => import("./event-detail").then((module) => module.EventDetail), {
-  ssr: false,
-  loading: Loading,
-});
+export const LazyVerifyDialog = onDemand(() => import("./verify-dialog").then((module) => module.VerifyDialog));
+export const LazyWaterfall = onDemand(
+  () => import("./waterfall/waterfall").then((module) => module.Waterfall),
+  Loading,
+);
+export const LazyReceiptTrace = onDemand(
+  () => import("./receipt-trace").then((module) => module.ReceiptTrace),
+  Loading,
+);
+export const LazyReceiptDetail = onDemand(
+  () => import("./receipt-detail").then((module) => module.ReceiptDetail),
+  Loading,
+);
+export const LazyEventDetail = onDemand(() => import("./event-detail").then((module) => module.EventDetail), Loading);

@@ -52,7 +52,7 @@ function Outcome({ verdict, isKeyTrusted }: { verdict: ExportVerdict; isKeyTrust
 }
 
 /** The check of `docket verify`, run by the browser on a session's export, or with no `id` on a file. */
-export default function VerifyDialog({ id, onClose }: { id?: string; onClose(): void }): ReactNode {
+export function VerifyDialog({ id, onClose }: { id?: string; onClose(): void }): ReactNode {
   const [lines, setLines] = useState(0);
   const submission = useMutation({
     mutationFn: async ({ file, key }: { file: File; key: string }) =>

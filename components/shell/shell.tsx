@@ -19,7 +19,7 @@ import { Palette } from "./palette";
 import { places } from "./places";
 import { ShortcutSheet } from "./shortcut-sheet";
 import { Sidebar } from "./sidebar";
-import { useOutageNotice } from "./use-outage-notice";
+import { useOutage } from "./use-outage";
 
 export function Shell({ viewer: initialData, children }: { viewer: Viewer; children: ReactNode }): ReactNode {
   // Asked again now and then, so that the buttons follow a change of role.
@@ -47,7 +47,7 @@ export function Shell({ viewer: initialData, children }: { viewer: Viewer; child
     { label: "Search and run commands", keys: "mod+k", run: () => setOpen("palette") },
   ]);
   useEffect(listenForShortcuts, []);
-  useOutageNotice();
+  useOutage();
   // Another tab signed in as someone else.
   useEffect(() => void (viewer.id !== initialData.id && location.reload()), [viewer.id, initialData.id]);
 

@@ -1,8 +1,5 @@
-import dynamic from "next/dynamic";
+import { onDemand } from "./on-demand";
 import { Loading } from "./states";
 
 /** The parser is large, and most pages open without it. */
-export const LazyMarkdown = dynamic(() => import("./markdown").then((module) => module.Markdown), {
-  ssr: false,
-  loading: Loading,
-});
+export const LazyMarkdown = onDemand(() => import("./markdown").then((module) => module.Markdown), Loading);

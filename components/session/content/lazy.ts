@@ -1,12 +1,9 @@
-import dynamic from "next/dynamic";
+import { onDemand } from "../../ui/on-demand";
 import { Loading } from "../../ui/states";
 
 /** Markdown and highlighting load only when a body is shown. */
-export const LazyEventContent = dynamic(() => import("./event-content").then((module) => module.EventContent), {
-  ssr: false,
-  loading: Loading,
-});
-export const LazyDataSection = dynamic(() => import("./data-section").then((module) => module.DataSection), {
-  ssr: false,
-  loading: Loading,
-});
+export const LazyEventContent = onDemand(
+  () => import("./event-content").then((module) => module.EventContent),
+  Loading,
+);
+export const LazyDataSection = onDemand(() => import("./data-section").then((module) => module.DataSection), Loading);
