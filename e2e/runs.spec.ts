@@ -15,7 +15,11 @@ test("a run waits for a runner, a person answers it, and its fork goes another w
   await page.goto("/agents");
   await button(page, "New agent").click();
   await dialog(page).getByLabel("Name").fill("Release");
-  await dialog(page).getByLabel("Harness").fill("release");
+  const harness = dialog(page).getByLabel("Harness");
+  await harness.fill("My agent!");
+  expect(await harness.evaluate((field) => field.validity.patternMismatch)).toBe(true);
+  await harness.fill("release");
+  await expect(harness).toHaveAccessibleDescription(/No runner offers this id/);
   await checkScreen(page, "new-agent-in-code");
   await button(page, "Create agent").click();
   await button(page, "Start a session").click();
@@ -26,6 +30,11 @@ test("a run waits for a runner, a person answers it, and its fork goes another w
   await checkScreen(page, "run-needs-runner");
   const parent = page.url();
 
+  const listed = region(page, "Sessions").getByRole("link", { name: /^Ship 2\.0/ });
+  await page.goto("/sessions?title=Ship+2.0");
+  await expect(listed).toContainText("No runner");
+  await page.goto("/");
+  await page.getByRole("link", { name: /Ship 2\.0.*Needs a runner/ }).click();
   await waiting(page).getByRole("link").click();
   await button(page, "New runner key").click();
   await dialog(page).getByLabel("Name", { exact: true }).fill("Laptop");
@@ -70,6 +79,8 @@ test("a run waits for a runner, a person answers it, and its fork goes another w
     await button(page, "Fork here").click();
     await button(dialog(page), "Fork").click();
     await expect(state(page)).toContainText("has not been continued");
+    await page.goto("/sessions?title=Ship+2.0");
+    await listed.filter({ hasText: "Paused" }).click();
     await button(page, "Continue the fork").click();
 
     await button(waiting(page), "Answer with a receipt").click();

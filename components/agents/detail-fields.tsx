@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import { useId, type ReactNode } from "react";
-import { TARGET_PREFIX } from "@/lib/target-prefix";
+import { useId, useState, type ReactNode } from "react";
+import { SPEC_ID, TARGET_PREFIX } from "@/lib/harness-ids";
 import { api } from "../api/client";
 import { TextAreaField, TextField } from "../ui/fields";
 
@@ -22,20 +22,30 @@ export function detailsFrom(value: (name: string) => string): Details {
 
 function HarnessField({ harness }: { harness: string }): ReactNode {
   const list = useId();
-  const runners = useQuery(api.runners.list.queryOptions({})).data?.data ?? [];
-  const ids = runners.flatMap(({ offers }) => offers.agents.map(({ id }) => id));
+  // A browser suggests only what matches the text in the field, so the default stays out of it.
+  const [text, setText] = useState(harness === "model" ? "" : harness);
+  const runners = useQuery(api.runners.list.queryOptions({})).data?.data;
+  const ids = runners?.flatMap(({ alive, offers }) => (alive ? offers.agents.map(({ id }) => id) : [])) ?? [];
   const offered = new Set(ids.filter((id) => !id.startsWith(TARGET_PREFIX)));
+  const isUnknown = runners !== undefined && !["", "model", ...offered].includes(text.trim());
   return (
     <>
       <TextField
         label="Harness"
         name="harness"
-        // A browser suggests only what matches the text in the field.
-        defaultValue={harness === "model" ? "" : harness}
+        value={text}
+        onChange={({ target }) => setText(target.value)}
         placeholder="model"
-        help="For an agent in code, the id that its runner offers. Left empty, Docket calls the model."
+        help={
+          isUnknown ? (
+            <span className="text-warn">No runner offers this id now. Its sessions will wait for one.</span>
+          ) : (
+            "For an agent in code, its id. Left empty, Docket calls the model."
+          )
+        }
         list={list}
-        maxLength={256}
+        pattern={text === harness ? undefined : ` *${SPEC_ID} *`}
+        title="Lower-case letters, digits and hyphens, as in hello-agent"
       />
       <datalist id={list}>
         {[...offered].map((id) => (

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { TARGET_PREFIX } from "@/lib/target-prefix";
+import { TARGET_PREFIX } from "@/lib/harness-ids";
 import { api } from "../api/client";
 import { useRefusal } from "../api/viewer";
 import { CheckField, SelectField, TextField } from "../ui/fields";

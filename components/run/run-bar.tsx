@@ -7,34 +7,14 @@ import type { Run } from "@/lib/contracts/runs";
 import type { Session } from "@/lib/contracts/sessions";
 import { api } from "../api/client";
 import type { Selection } from "../session/use-selection";
-import { Badge, type Tone } from "../ui/badge";
+import { Badge } from "../ui/badge";
 import { Button, buttonClass } from "../ui/button";
 import { Notice } from "../ui/notice";
 import { PinnedVersion } from "./pinned-version";
+import { StateBadge } from "./state-badge";
 import { useFollow } from "./use-follow";
 import { compareHref, useInputRefusal, useRun } from "./use-run";
 import { Waiting } from "./waiting";
-
-const STATES: Record<Run["state"], [string, Tone]> = {
-  running: ["Running", "accent"],
-  needs_runner: ["No runner", "warn"],
-  waiting: ["Waiting", "warn"],
-  paused: ["Paused", "neutral"],
-  completed: ["Idle", "neutral"],
-  blocked: ["Blocked", "warn"],
-  failed: ["Failed", "bad"],
-};
-
-export function StateBadge({ session, run: { state, harness, version } }: { session: Session; run: Run }): ReactNode {
-  // A conversation is never done, and neither is a run that has not begun.
-  const isDone = state === "completed" && harness !== "model" && version !== null;
-  const [label, tone]: [string, Tone] = session.archived_at
-    ? ["Ended", "neutral"]
-    : isDone
-      ? ["Done", "good"]
-      : STATES[state];
-  return <Badge tone={tone}>{label}</Badge>;
-}
 
 function Continue({ session, run: { state } }: { session: Session; run: Run }): ReactNode {
   const resume = useMutation(api.runs.resume.mutationOptions({ onError: ({ message }) => toast.error(message) }));

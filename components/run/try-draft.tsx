@@ -15,7 +15,7 @@ import { Interrupt } from "./chat";
 import { Composer } from "./composer";
 import { Conversation } from "./conversation";
 import { MissingProfile, useProfileRefusal } from "./missing-profile";
-import { StateBadge } from "./run-bar";
+import { StateBadge } from "./state-badge";
 import { useFollow } from "./use-follow";
 import { messageEvent, useRun } from "./use-run";
 import { Waiting } from "./waiting";

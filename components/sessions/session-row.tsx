@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Session } from "@/lib/contracts/sessions";
 import { formatCompact, formatCost, formatCount, formatDuration } from "@/lib/format";
 import { RunBadges } from "../run/badges";
+import { RowState } from "../run/state-badge";
 import { Badge } from "../ui/badge";
 import { Time } from "../ui/time";
 import { FailureCount, titleOf } from "./session-links";
@@ -19,8 +20,7 @@ export function SessionRow({ session, isNested = false }: { session: Session; is
         {isNested && <CornerDownRight role="img" aria-label="Subagent" className="text-muted" />}
         <span className="truncate font-medium">{titleOf(session)}</span>
         {source.parent_id && !isNested && <Badge>Subagent</Badge>}
-        {session.status === "running" && <Badge tone="accent">Running</Badge>}
-        {session.waiting && <Badge tone="warn">Waiting</Badge>}
+        <RowState session={session} />
         <RunBadges session={session} />
         <FailureCount session={session} />
         {session.suggestion.skill_worthy && (

@@ -7,7 +7,7 @@ import { specId } from "./runs";
 
 export const MAX_TRIALS = 20_000;
 
-export { TARGET_PREFIX } from "../target-prefix";
+export { TARGET_PREFIX } from "../harness-ids";
 
 export const trialOptions = {
   target: specId.optional().describe("The name of a runner's command target, in place of the agent's own harness."),

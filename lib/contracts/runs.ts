@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { SPEC_ID } from "../harness-ids";
 import type { Choice } from "../receipts/control";
 import { contract, counter, eventStream, id, label, paging, position, text, timestamp } from "./contract";
 import { limits } from "../limits";
 
-export const specId = z.string().regex(/^[a-z][a-z0-9-]{0,63}$/, "must be kebab-case, of at most 64 characters");
+export const specId = z.string().regex(new RegExp(`^${SPEC_ID}$`), "must be kebab-case, of at most 64 characters");
 export const specVersion = label(64);
 export const leaseSeconds = z.int().min(1).max(300).default(15);
 const streamName = z

@@ -69,7 +69,7 @@ export const session = z.object({
   failed_events: z.int().describe("Failed tool calls, errors and spans that ended in an error."),
   totals,
   suggestion,
-  created_at: timestamp.describe("The time of its earliest receipt."),
+  created_at: timestamp.describe("The time of its earliest receipt. For a fork, when it was made."),
   updated_at: timestamp.describe("The time of its latest receipt."),
   stored_at: timestamp,
   archived_at: timestamp.nullable(),

@@ -1,4 +1,5 @@
 import { runContracts, type Run } from "@/lib/contracts/runs";
+import { formatCount } from "@/lib/format";
 import { oneLine } from "@/lib/text/characters";
 import { read } from "../access/operation";
 import type { Db } from "../platform/database/database";
@@ -47,7 +48,7 @@ async function standingOf(db: Db, session: Session, run: FoundRun, count: number
   if (session.forkAt !== null && (stop?.seq ?? 0) <= session.forkAt)
     return {
       state: "paused",
-      explanation: `This fork inherits ${session.forkAt} receipts, and has not been continued.`,
+      explanation: `This fork inherits ${formatCount(session.forkAt, "receipt")}, and has not been continued.`,
     };
   if (!stop) return { state: "completed", explanation: "The session is ready for its first message." };
 

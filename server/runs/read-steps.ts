@@ -32,8 +32,10 @@ function groupSteps(receipts: StoredReceipt[]): Step[] {
   // Steps with an answer that the loop has yet to accept. If it blocks instead, they wait again.
   const answered = new Set<Step>();
   let selected: StoredReceipt | undefined;
+  let forkedAt = 0;
   for (const receipt of receipts) {
     const { seq, ts, type } = receipt;
+    if (type === "run.forked") forkedAt = seq;
     if (type === "action.selected") {
       selected = receipt;
       continue;
@@ -63,7 +65,8 @@ function groupSteps(receipts: StoredReceipt[]): Step[] {
     step.state = isAnswer ? "open" : (STATES[type] ?? step.state);
     if (isAnswer) answered.add(step);
     else answered.delete(step);
-    step.duration_ms = ts - step.ts;
+    // A fork can cut an action short long after it began.
+    step.duration_ms = step.receipts[0]!.seq < forkedAt ? null : ts - step.ts;
     if (type === "action.completed")
       step.summary = oneLine(
         [...new Set(step.receipts.map((each) => each.type))].filter((each) => !isControlType(each)).join(", "),
