@@ -8,7 +8,7 @@ import { API_KEY, expect, test } from "./fixtures";
 const state = (page) => page.getByRole("status", { name: "State of the run" });
 const waiting = (page) => region(page, "What the run waits for");
 
-test("a run waits for a runner, a person answers it, and its fork goes another way", async ({ page, api, docket }) => {
+test("a run waits for a runner, a person answers it, and its fork goes another way", async ({ page, docket }) => {
   const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "docket-agents-"));
   expect((await runDocket(["new", "release", "--template", "human-loop"], {}, { cwd })).code).toBe(0);
 
