@@ -2,7 +2,9 @@ import { DocketError } from "@/lib/errors";
 import { ModelFailure } from "../connections/call-model";
 import { requireProfile } from "../connections/profiles";
 import { newId } from "../platform/crypto";
+import type { Db } from "../platform/database/database";
 import type { Proposal } from "../platform/database/generated/client";
+import { despiteOutage, outageOf } from "../platform/database/outage";
 import { log } from "../platform/log";
 import type { Services } from "../platform/services";
 import type { Work } from "../platform/work";
@@ -26,7 +28,7 @@ async function author(services: Services, id: string, signal: AbortSignal): Prom
   if (!proposal) return;
   const sources = proposal.sources.map(({ sessionId, session }) => ({ sessionId, streamId: session.streamId }));
   try {
-    const extracted = await extractSkill(db, sources);
+    const extracted = await despiteOutage(signal, () => extractSkill(db, sources));
     const model = proposal.profileKey && (await requireProfile({ db, services, actor: proposal }, proposal.profileKey));
     const draft = model
       ? await draftWithModel(services, model, sources, JSON.parse(proposal.instructionsJson) as string | null, signal)
@@ -36,7 +38,7 @@ async function author(services: Services, id: string, signal: AbortSignal): Prom
         "conflict",
         "No tool call succeeded in this session, so there is nothing that worked to write down.",
       );
-    await database.transaction(async (db) => {
+    const store = async (db: Db): Promise<void> => {
       const data = {
         status: "drafted",
         revision: 1,
@@ -49,10 +51,13 @@ async function author(services: Services, id: string, signal: AbortSignal): Prom
         data: { proposalId: id, revision: 1, entryJson: JSON.stringify(draft.entry) },
       });
       await groupProposal(db, id, draft.entry);
-    });
+    };
+    await despiteOutage(signal, () => database.transaction(store));
   } catch (err) {
     signal.throwIfAborted();
     const isKnown = err instanceof DocketError || err instanceof ModelFailure;
+    // The job is tried again.
+    if (!isKnown && outageOf(err)) throw err;
     if (!isKnown) log.error({ err, proposal: id }, "authoring failed");
     const reason = isKnown ? err.message : "Docket failed while reading the session. The server’s log has the cause.";
     await db.proposal.updateMany({
@@ -86,7 +91,7 @@ export const authorWithModel: TaskHandler = async (services, task, signal) => {
 /** Starts the worker, and queues again whatever a stopped server left unfinished. */
 export async function startAuthoring(services: Services): Promise<void> {
   const { queue, database } = services;
-  await queue.work(AUTHORING_QUEUE, (id) => author(services, id, new AbortController().signal));
+  await queue.work(AUTHORING_QUEUE, (id) => author(services, id, services.signals.stopping.signal));
   for (const { id } of await database.db.proposal.findMany({
     where: { status: "authoring", profileKey: null },
     select: { id: true },

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { parseSkill } from "@/lib/skill-file";
 import { dataFolder } from "../testing/folders";
+import { refuseNextInsert } from "../testing/full-disk";
 import { client, startApi, useServer } from "../testing/harness";
 import { FIRST_FAILURE, hardWonSession, Transcript } from "../testing/transcripts";
 
@@ -19,6 +20,12 @@ async function draft(transcript, api) {
   const url = `/v1/skill-proposals/${created.id}`;
   return { api, url, proposal: await settled(api, url) };
 }
+
+test("a draft outlasts a full disk", async () => {
+  const undo = await refuseNextInsert(docket.server.services.database, "proposal_revisions");
+  expect((await draft(hardWonSession())).proposal.status).toBe("drafted");
+  expect(await undo()).toBe(true);
+});
 
 test.each([
   [hardWonSession(), ["many_tool_calls", "failure_then_success"]],

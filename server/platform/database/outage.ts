@@ -1,6 +1,9 @@
+import { setTimeout } from "node:timers/promises";
 import type pg from "pg";
 import { isObject } from "@/lib/text/json";
 import { log } from "../log";
+
+const RETRY_MS = 1000;
 
 // SQLSTATE classes and Node's and Prisma's codes. node-postgres gives a dropped connection only a message.
 const SIGNS = {
@@ -26,6 +29,17 @@ function cluesOf(error: unknown, depth = 0): unknown[] {
 export function outageOf(error: unknown): keyof typeof SIGNS | undefined {
   const clues = cluesOf(error).filter((clue) => typeof clue === "string");
   return (["disk", "database"] as const).find((outage) => clues.some((clue) => SIGNS[outage].test(clue)));
+}
+
+/** Repeats a step of background work, which must only use the database, until an outage has passed. */
+export async function despiteOutage<Result>(signal: AbortSignal, step: () => Promise<Result>): Promise<Result> {
+  for (; ; await setTimeout(RETRY_MS, undefined, { signal })) {
+    try {
+      return await step();
+    } catch (error) {
+      if (!outageOf(error)) throw error;
+    }
+  }
 }
 
 /** A connection that drops between two queries emits an error, which would otherwise end the process. */

@@ -2,6 +2,7 @@ import { DocketError } from "@/lib/errors";
 import { filesOf } from "../../agents/skills/store";
 import { resolveModel } from "../../connections/profiles";
 import type { Db } from "../../platform/database/database";
+import { despiteOutage } from "../../platform/database/outage";
 import { runLoop } from "../../runtime/loop";
 import type { AgentSpec } from "../../runtime/sdk";
 import { Interrupted, type RunStore } from "../../runtime/store";
@@ -47,14 +48,15 @@ export const driveModelRun: TaskHandler = async (services, task, signal) => {
   };
   const previews = previewWriter(services, sessionId);
   const deps: ModelDeps = {
-    model: (name) => resolveModel({ db, services, actor: task }, name),
+    model: (name) => despiteOutage(signal, () => resolveModel({ db, services, actor: task }, name)),
     mcp: new McpServers(services, task.workspaceId, sessionId),
     preview: previews.write,
-    async readSkill(skill, path) {
-      const text = await readSkillFile(db, skill, path);
-      await recordLoads(db, sessionId, [skill]);
-      return text;
-    },
+    readSkill: (skill, path) =>
+      despiteOutage(signal, async () => {
+        const text = await readSkillFile(db, skill, path);
+        await recordLoads(db, sessionId, [skill]);
+        return text;
+      }),
     async interruptible(lost, work) {
       const either = new AbortController();
       const abort = (): void => either.abort();

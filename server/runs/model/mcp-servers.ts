@@ -7,6 +7,7 @@ import { longWrite } from "../../access/operation";
 import { findConnection, secretOf } from "../../connections/connections";
 import { newId } from "../../platform/crypto";
 import type { Connection } from "../../platform/database/generated/client";
+import { despiteOutage } from "../../platform/database/outage";
 import {
   connectMcp,
   MCP_TIMEOUT_MS,
@@ -60,10 +61,9 @@ export class McpServers {
     let [secret, sent] = [null as string | null, false];
     try {
       // Read each time, so that a Connection that an admin removes stops working at once.
-      const connection = await findConnection(
-        { db: this.services.database.db, actor: { workspaceId: this.workspaceId } },
-        id,
-      );
+      const { database, signals } = this.services;
+      const scope = { db: database.db, actor: { workspaceId: this.workspaceId } };
+      const connection = await despiteOutage(signal ?? signals.stopping.signal, () => findConnection(scope, id));
       if (connection.kind === "mcp_stdio") return await this.throughRunner(connection, request, signal);
       secret = secretOf(this.services, connection);
       const client = await this.open(connection, secret);

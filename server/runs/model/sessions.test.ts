@@ -2,6 +2,7 @@ import { toFile } from "@anthropic-ai/sdk";
 import { describe, expect, test } from "vitest";
 import { approveSkillVersion } from "../../agents/skills/approve-version";
 import { bodiesOf } from "../../testing/agents-in-code";
+import { refuseNextInsert } from "../../testing/full-disk";
 import { useServer } from "../../testing/harness";
 import { calls, message, MODEL_KEY, runAtRest, says, useModel } from "../../testing/model";
 import { confirm, ofType, resultFor, sdkFor, startSession, textOf, turn, WEATHER } from "../../testing/sessions";
@@ -171,7 +172,7 @@ test("an interrupt ends a reply or a wait, and a message sent during a turn is q
   expect(textOf(ofType(await turn(sdk, id, [message("again")]), "agent.message")[0])).toMatch(/assistant,.*tool/);
 });
 
-test("an uploaded skill runs only once approved, and loads in stages", async () => {
+test("an uploaded skill runs only once approved, and loads in stages, through a full disk", async () => {
   const systems = [];
   const { api, sdk } = await setUp(({ system, last }) => {
     systems.push(system);
@@ -191,7 +192,9 @@ test("an uploaded skill runs only once approved, and loads in stages", async () 
   await asPerson(docket, api, approveSkillVersion, { id: skill.id, version: skill.latest_version_id });
 
   const { id } = await start();
+  const undo = await refuseNextInsert(docket.server.services.database, "skill_loads");
   expect(textOf(ofType(await turn(sdk, id, [message("Ship it")]), "agent.message")[0])).toBe("The notes.");
+  expect(await undo()).toBe(true);
   expect(systems[0]).toContain("deploy: Use for deploy.");
   expect(systems.join()).not.toContain("The body.");
   expect(ofType(await bodiesOf(api, id), "skill.loaded")).toMatchObject(
