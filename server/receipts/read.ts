@@ -93,12 +93,13 @@ export function listReceipts(db: Db, streamId: number, from: number, limit: numb
     FROM ${receiptsWhere(streamId, Prisma.sql`seq >= ${from}`, limit)} ORDER BY seq`;
 }
 
-/** The milliseconds, in all, between each receipt that meets a condition and the one before it. */
-export async function timeBefore(db: Db, streamId: number, condition: Prisma.Sql): Promise<number> {
+/** The milliseconds from a stream's first receipt to its last, without the gap before each one that meets `skipped`. */
+export async function timeSpanned(db: Db, streamId: number, skipped: Prisma.Sql): Promise<number> {
   const [row] = await db.$queryRaw<{ total: number }[]>`
-    SELECT coalesce(sum(gap), 0)::float8 AS total FROM (
-      SELECT type, key, ts - lag(ts) OVER (ORDER BY seq) AS gap FROM receipts WHERE stream_id = ${streamId}
-    ) chain WHERE ${condition}`;
+    SELECT greatest(sum(gap), 0)::float8 AS total FROM (
+      SELECT type, key, lag(type) OVER chain AS previous_type, ts - lag(ts) OVER chain AS gap
+      FROM receipts WHERE stream_id = ${streamId} WINDOW chain AS (ORDER BY seq)
+    ) gaps WHERE NOT (${skipped})`;
   return row!.total;
 }
 

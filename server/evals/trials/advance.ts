@@ -1,13 +1,14 @@
 // Moves a batch on. Each step is one transaction that also ends its task, so a trial is started once and counted once.
 import type { CommandResult } from "@/lib/contracts/runners";
 import { formatNumber } from "@/lib/format";
+import { ADMISSION_TYPE } from "@/lib/receipts/control";
 import type { Db } from "../../platform/database/database";
 import { Prisma, type Batch, type Session, type Task, type Trial } from "../../platform/database/generated/client";
 import type { Services } from "../../platform/services";
 import { transact, type Work } from "../../platform/work";
-import { timeBefore } from "../../receipts/read";
+import { timeSpanned } from "../../receipts/read";
 import { readStream } from "../../receipts/streams";
-import { haltRun, TRIAL_KIND } from "../../runs/leased-run";
+import { haltRun, STOP_TYPES, TRIAL_KIND } from "../../runs/leased-run";
 import { bodyOfReceipt, findRun, lastOfTypes, lockRun, type LockedRun } from "../../runs/run-stream";
 import { requireLease } from "../../runs/tasks";
 import type { TaskHandler } from "../../runs/worker";
@@ -19,8 +20,12 @@ import { scenarioOf, sendTurn, startTrial } from "./start-trial";
 /** The most scenarios whose trials are written off in one transaction. */
 const ABANDONED_AT_ONCE = 250;
 
-/** An action's key ends in the number of its earlier attempts. */
-const REPEATED_ATTEMPT = Prisma.sql`type = 'action.started' AND key NOT LIKE '%:0'`;
+/**
+ * The receipts that end a wait which is not the agent's: in the queue, between turns, or while a server or runner was
+ * away. An action's key ends in the number of its earlier attempts.
+ */
+const ENDS_A_WAIT = Prisma.sql`type = ANY(${["run.started", "action.selected", ...STOP_TYPES]}::text[])
+  OR previous_type = ANY(${[ADMISSION_TYPE, ...STOP_TYPES]}::text[]) OR (type = 'action.started' AND key NOT LIKE '%:0')`;
 
 /** Called on a locked batch that has no unfinished trial. It adds more, or finishes it. */
 export type Continuation = (work: Work, batch: Batch, plan: BatchPlan) => Promise<void>;
@@ -38,15 +43,11 @@ export const finishEvaluation = ({ db }: Pick<Work, "db">, batch: Batch): Promis
   finishBatch(db, batch, batch.scenariosPassed === batch.scenarios ? "passed" : "failed");
 
 async function usageOf(db: Db, session: Session): Promise<Usage> {
-  const { inputTokens, outputTokens, modelCalls, costNanos, unpricedCalls, toolCalls, startedAt, endedAt, streamId } =
-    session;
-  // Time in the queue is not the agent's, and neither is an attempt that died with its server or runner.
-  const began = (await lastOfTypes(db, streamId, ["run.started"]))?.ts ?? startedAt.getTime();
-  const lost = await timeBefore(db, streamId, REPEATED_ATTEMPT);
+  const { inputTokens, outputTokens, modelCalls, costNanos, unpricedCalls, toolCalls, streamId } = session;
   return {
     tokens: modelCalls === 0 ? 0 : inputTokens === null ? null : inputTokens + (outputTokens ?? 0),
     costUsd: modelCalls === 0 ? 0 : costNanos === null || unpricedCalls > 0 ? null : costNanos / 1e9,
-    latencyMs: Math.max(0, endedAt.getTime() - began - lost),
+    latencyMs: await timeSpanned(db, streamId, ENDS_A_WAIT),
     toolCalls,
   };
 }

@@ -98,10 +98,12 @@ test("after kill -9 an evaluation goes on, counts each trial once, and the comma
   let repeated = 0;
   for (const { session_id, latency_ms } of trials) {
     const receipts = checkExport(await api.get(`/v1/sessions/${session_id}/export`));
-    const again = receipts.find(({ type, body }) => type === "action.started" && JSON.parse(body).attempt === 2);
-    const downtime = again ? again.ts - receipts[again.seq - 2].ts : 0;
-    expect(latency_ms).toBe(receipts.at(-1).ts - receipts.find(({ type }) => type === "run.started").ts - downtime);
-    if (again) repeated++;
+    // Only the last attempt of each action is the agent's time, wherever the server was away.
+    const worked = receipts.map(({ type, ts }, index) => {
+      return type === "action.output.manifest" ? ts - receipts[index - 1].ts : 0;
+    });
+    expect(latency_ms).toBe(worked.reduce((sum, each) => sum + each));
+    if (receipts.some(({ type, body }) => type === "action.started" && JSON.parse(body).attempt === 2)) repeated++;
   }
   expect(repeated).toBe(2);
   expect(asked).toBe(8);
