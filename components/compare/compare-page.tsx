@@ -14,6 +14,7 @@ import { Pending } from "../ui/states";
 import { ChooseSession } from "./choose-session";
 import { pairEvents, type Side } from "./pair-events";
 import { PairedRows } from "./paired-rows";
+import { figuresOf } from "./side-figures";
 import { SideSummary } from "./side-summary";
 
 const parsers = { a: parseAsString, b: parseAsString, from: parseAsInteger, row: parseAsInteger };
@@ -54,11 +55,15 @@ function Comparison({
   const pairs = useMemo(() => left.side && right.side && pairEvents(left.side, right.side), [left.side, right.side]);
   const pending = <Pending queries={[...left.queries, ...right.queries]} />;
   if (!left.session || !right.session) return pending;
+  const hasFork = Boolean(left.session.run?.fork_of ?? right.session.run?.fork_of);
+  if (hasFork && !pairs) return pending;
+  const first = figuresOf(left.session, hasFork ? left.side : undefined);
+  const second = figuresOf(right.session, hasFork ? right.side : undefined);
   return (
     <>
       <div className="grid shrink-0 grid-cols-2 divide-x border-b">
-        <SideSummary letter="A" session={left.session} changeHref={hrefOf({ b })} />
-        <SideSummary letter="B" session={right.session} baseline={left.session} changeHref={hrefOf({ a })} />
+        <SideSummary letter="A" session={left.session} figures={first} changeHref={hrefOf({ b })} />
+        <SideSummary letter="B" session={right.session} figures={second} baseline={first} changeHref={hrefOf({ a })} />
       </div>
       {pairs ? (
         <PairedRows ids={{ a, b }} pairs={pairs}>

@@ -1,36 +1,28 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Session } from "@/lib/contracts/sessions";
-import { formatCompact, formatCost, formatDuration, formatNumber } from "@/lib/format";
 import { RunBadges } from "../run/badges";
 import { titleOf } from "../sessions/session-links";
 import { Badge } from "../ui/badge";
 import { Time } from "../ui/time";
-
-const FIGURES: [string, (session: Session) => number | null, (value: number) => string][] = [
-  ["Failures", ({ failed_events }) => failed_events, formatNumber],
-  ["Tool calls", ({ totals }) => totals.tool_calls, formatNumber],
-  ["Input tokens", ({ totals }) => totals.input_tokens, formatCompact],
-  ["Output tokens", ({ totals }) => totals.output_tokens, formatCompact],
-  ["Cost", ({ totals }) => totals.cost_usd, formatCost],
-  ["Lasted", ({ created_at, updated_at }) => Date.parse(updated_at) - Date.parse(created_at), formatDuration],
-];
+import type { Figure } from "./side-figures";
 
 interface SideSummaryProps {
   letter: string;
   session: Session;
-  /** The other side, if the differences from it are to be shown. */
-  baseline?: Session;
+  figures: Figure[];
+  /** The other side's, if the differences from them are to be shown. */
+  baseline?: Figure[];
   changeHref: string;
 }
 
-export function SideSummary({ letter, session, baseline, changeHref }: SideSummaryProps): ReactNode {
+export function SideSummary({ letter, session, figures, baseline, changeHref }: SideSummaryProps): ReactNode {
   const { id, agent, created_at } = session;
   return (
     <div className="@container flex min-w-0 flex-col gap-2 px-4 py-3">
       <div className="flex items-center gap-2">
         <Badge tone="accent">{letter}</Badge>
-        <h2 className="truncate font-medium">
+        <h2 className="min-w-24 truncate font-medium @max-sm:min-w-0">
           <Link href={`/sessions/${id}`} className="hover:underline">
             {titleOf(session)}
           </Link>
@@ -39,8 +31,8 @@ export function SideSummary({ letter, session, baseline, changeHref }: SideSumma
           <RunBadges session={session} />
         </span>
         {agent && (
-          <span className="shrink-0 text-xs text-muted @max-md:hidden">
-            {agent.name} v{agent.version}
+          <span className="flex min-w-0 shrink-[4] gap-1 text-xs text-muted @max-md:hidden">
+            <span className="truncate">{agent.name}</span>v{agent.version}
           </span>
         )}
         <Time at={created_at} className="ml-auto text-xs text-muted @max-lg:hidden" />
@@ -53,8 +45,8 @@ export function SideSummary({ letter, session, baseline, changeHref }: SideSumma
         </Link>
       </div>
       <dl className="grid gap-x-3 text-xs tabular-nums @md:grid-cols-3 @md:gap-y-2">
-        {FIGURES.map(([name, read, format]) => {
-          const [value, before] = [read(session), baseline ? read(baseline) : null];
+        {figures.map(({ name, value, format, isComparable }, index) => {
+          const before = isComparable && baseline ? baseline[index]!.value : null;
           const change = value === null || before === null ? 0 : value - before;
           // Only fewer failures are known to be better.
           const tone = name !== "Failures" ? "text-muted" : change > 0 ? "text-bad" : "text-good";
@@ -75,6 +67,7 @@ export function SideSummary({ letter, session, baseline, changeHref }: SideSumma
           );
         })}
       </dl>
+      {session.run?.fork_of && <p className="text-xs text-muted">Its tokens, cost and time count from the fork on.</p>}
     </div>
   );
 }

@@ -71,6 +71,16 @@ test("a fork's time counts from when it was made, so it heads the list", async (
   expect((await api.get(`/v1/sessions/${child.id}`)).created_at).toBe(listed.created_at);
 });
 
+test("a message to a paused fork stands after the mark of the fork", async () => {
+  const { api, id, after } = await recorded();
+  const { session_id } = await api.post(`/v1/sessions/${id}/fork`, { at: await after("run.completed") });
+  await api.post(`/v1/sessions/${session_id}/events`, { events: [message("One more thing")] });
+  await runAtRest(api, session_id);
+  const { data } = await api.get(`/v1/sessions/${session_id}/timeline`);
+  const marks = data.filter(({ name, kind }) => name === "Forked" || kind === "user");
+  expect(marks.map(({ name, preview }) => name ?? preview)).toEqual(["my private words", "Forked", "One more thing"]);
+});
+
 test("a fork is made once for an Idempotency-Key, and a refusal leaves the key free", async () => {
   const { api, id } = await recorded();
   const fork = (at) => api.send("POST", `/v1/sessions/${id}/fork`, { at }, { "idempotency-key": "once" });

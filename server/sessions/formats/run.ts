@@ -1,6 +1,6 @@
 // The receipts of Docket's own runs: the model-backed agent's events, and whatever an agent in code declares.
 import { randomUUID } from "node:crypto";
-import { isControlType } from "@/lib/receipts/control";
+import { ADMISSION_TYPE, isControlType } from "@/lib/receipts/control";
 import { isObject, printJson, type JsonObject } from "@/lib/text/json";
 import { blocksOf, joinBlocks } from "./claude-code";
 import { commandFacts } from "./command";
@@ -10,6 +10,8 @@ import { anthropicTokens, objectOr, stringOr, textOf } from "./values";
 const contentOf = ({ content }: JsonObject): Body => joinBlocks(blocksOf(content));
 const note = (name: string, text: unknown): Fact => ({ kind: "note", name, body: bodyOf(textOf(text)) });
 const error = (name: string, text: unknown): Fact => ({ kind: "error", name, body: bodyOf(textOf(text)) });
+
+const FORKED = note("Forked", "What follows belongs to this fork alone.");
 
 function modelCallOf(id: unknown, { model, model_usage, cost_usd }: JsonObject): Reading["modelCall"] {
   if (typeof id !== "string") return undefined;
@@ -119,8 +121,11 @@ function factsOf(type: string, body: JsonObject, answer?: Fact): Fact[] {
       return [];
     case "run.failed":
       return [error("Run failed", body.error)];
+    // A model's fork is admitted anew when it is made, and can take a message before its loop begins.
+    case ADMISSION_TYPE:
+      return objectOr(body.replay).otherwise === "ask" ? [FORKED] : [];
     case "run.forked":
-      return [note("Forked", "What follows belongs to this fork alone.")];
+      return body.agentId === "model" ? [] : [FORKED];
     case "human.requested":
       return body.question ? [note("Question", body.question)] : [];
     case "action.decided":
