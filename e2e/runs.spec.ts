@@ -8,7 +8,7 @@ import { API_KEY, expect, test } from "./fixtures";
 const state = (page) => page.getByRole("status", { name: "State of the run" });
 const waiting = (page) => region(page, "What the run waits for");
 
-test("a run waits for a runner, a person answers it, and its fork goes another way", async ({ page, docket }) => {
+test("a run waits for a runner, a person answers it, and its fork goes another way", async ({ page, api, docket }) => {
   const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "docket-agents-"));
   expect((await runDocket(["new", "release", "--template", "human-loop"], {}, { cwd })).code).toBe(0);
 
@@ -31,7 +31,7 @@ test("a run waits for a runner, a person answers it, and its fork goes another w
   const parent = page.url();
 
   const listed = region(page, "Sessions").getByRole("link", { name: /^Ship 2\.0/ });
-  await page.goto("/sessions?title=Ship+2.0");
+  await page.goto("/sessions?status=needs_runner");
   await expect(listed).toContainText("No runner");
   await page.goto("/");
   await page.getByRole("link", { name: /Ship 2\.0.*Needs a runner/ }).click();
@@ -52,6 +52,7 @@ test("a run waits for a runner, a person answers it, and its fork goes another w
 
     await page.goto("/");
     await page.getByRole("link", { name: /Ship 2\.0.*Needs an answer/ }).click();
+    expect((await api.get("/v1/sessions?needs_runner=true&title=Ship")).data).toEqual([]);
     await expect(waiting(page)).toContainText('Go ahead with "Ship 2.0"?');
     await checkScreen(page, "run-question");
     await waiting(page).getByLabel("note").fill("Tests are green");

@@ -1,7 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
 import { useId, useState, type ReactNode } from "react";
-import { SPEC_ID, TARGET_PREFIX } from "@/lib/harness-ids";
-import { api } from "../api/client";
+import { SPEC_ID } from "@/lib/harness-ids";
+import { useOffered } from "../run/use-offered";
 import { TextAreaField, TextField } from "../ui/fields";
 
 export interface Details {
@@ -24,10 +23,7 @@ function HarnessField({ harness }: { harness: string }): ReactNode {
   const list = useId();
   // A browser suggests only what matches the text in the field, so the default stays out of it.
   const [text, setText] = useState(harness === "model" ? "" : harness);
-  const runners = useQuery(api.runners.list.queryOptions({})).data?.data;
-  const ids = runners?.flatMap(({ alive, offers }) => (alive ? offers.agents.map(({ id }) => id) : [])) ?? [];
-  const offered = new Set(ids.filter((id) => !id.startsWith(TARGET_PREFIX)));
-  const isUnknown = runners !== undefined && !["", "model", ...offered].includes(text.trim());
+  const { agents, lacksRunner } = useOffered();
   return (
     <>
       <TextField
@@ -37,7 +33,7 @@ function HarnessField({ harness }: { harness: string }): ReactNode {
         onChange={({ target }) => setText(target.value)}
         placeholder="model"
         help={
-          isUnknown ? (
+          lacksRunner(text.trim() || "model") ? (
             <span className="text-warn">No runner offers this id now. Its sessions will wait for one.</span>
           ) : (
             "For an agent in code, its id. Left empty, Docket calls the model."
@@ -48,7 +44,7 @@ function HarnessField({ harness }: { harness: string }): ReactNode {
         title="Lower-case letters, digits and hyphens, as in hello-agent"
       />
       <datalist id={list}>
-        {[...offered].map((id) => (
+        {agents.map((id) => (
           <option key={id} value={id} />
         ))}
       </datalist>

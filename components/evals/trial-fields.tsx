@@ -1,8 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { TARGET_PREFIX } from "@/lib/harness-ids";
-import { api } from "../api/client";
 import { useRefusal } from "../api/viewer";
+import { useOffered } from "../run/use-offered";
 import { CheckField, SelectField, TextField } from "../ui/fields";
 import { Notice } from "../ui/notice";
 import { RunnerCommand } from "./runner-command";
@@ -30,11 +29,9 @@ interface TrialFieldsProps {
   needsTarget?: boolean;
 }
 
-/** Where trials run. A runner that starts meanwhile appears by itself. */
+/** Where trials run. */
 export function TrialFields({ harness, target, onTarget, commit, needsTarget }: TrialFieldsProps): ReactNode {
-  const runners = useQuery(api.runners.list.queryOptions({}, { refetchInterval: 2000 })).data?.data;
-  const offered = runners?.flatMap(({ alive, offers }) => (alive ? offers.agents.map(({ id }) => id) : []));
-  const targets = (offered ?? []).flatMap((id) => (id.startsWith(TARGET_PREFIX) ? id.slice(TARGET_PREFIX.length) : []));
+  const { targets, lacksRunner } = useOffered();
   const needed = target ? TARGET_PREFIX + target : harness;
   const cannotGoLive = useRefusal("agents:write");
   return (
@@ -57,7 +54,7 @@ export function TrialFields({ harness, target, onTarget, commit, needsTarget }: 
           />
         )}
       </div>
-      {needed !== "model" && offered?.includes(needed) === false ? (
+      {lacksRunner(needed) ? (
         <Notice tone="warn">
           No runner offers {target || harness} now, so the trials will wait for one.
           <RunnerCommand target={target || null} />

@@ -1,7 +1,8 @@
-import { useQueries, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Inbox, MessageCircleQuestion, Server, type LucideIcon } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import type { Page } from "@/lib/contracts/contract";
 import type { Session } from "@/lib/contracts/sessions";
 import { api } from "../api/client";
 import { StatusBadge } from "../proposals/status-badge";
@@ -49,12 +50,30 @@ function More({ href, children }: { href: string; children: ReactNode }): ReactN
   );
 }
 
-/** Among the newest that are queued or at work. */
-function useWithoutRunner(): Session[] {
-  const running = useQuery(api.sessions.list.queryOptions({ statuses: ["running"], limit: SHOWN }, options)).data?.data;
-  const inCode = running?.filter(({ run }) => run?.harness !== "model") ?? [];
-  const runs = useQueries({ queries: inCode.map(({ id }) => api.runs.get.queryOptions({ id }, options)) });
-  return inCode.filter((_, index) => runs[index]!.data?.state === "needs_runner");
+interface SessionRowsProps {
+  page: Page<Session>;
+  icon: LucideIcon;
+  need: string;
+  status: string;
+}
+
+function SessionRows({ page, icon, need, status }: SessionRowsProps): ReactNode {
+  return (
+    <>
+      {page.data.map((session) => (
+        <Row
+          key={session.id}
+          href={`/sessions/${session.id}`}
+          icon={icon}
+          title={titleOf(session)}
+          at={session.updated_at}
+        >
+          <Badge tone="warn">Needs {need}</Badge>
+        </Row>
+      ))}
+      {page.next_page && <More href={`/sessions?status=${status}`}>All sessions that need {need}</More>}
+    </>
+  );
 }
 
 export function WaitingList(): ReactNode {
@@ -62,35 +81,14 @@ export function WaitingList(): ReactNode {
     api.proposals.list.queryOptions({ statuses: ["drafted", "verified"], limit: SHOWN }, options),
   );
   const sessions = useQuery(api.sessions.list.queryOptions({ statuses: ["waiting"], limit: SHOWN }, options));
-  const withoutRunner = useWithoutRunner();
-  if (!proposals.data || !sessions.data) return <Pending queries={[proposals, sessions]} />;
-  if (proposals.data.data.length + sessions.data.data.length + withoutRunner.length === 0)
+  const stalled = useQuery(api.sessions.list.queryOptions({ needs_runner: true, limit: SHOWN }, options));
+  if (!proposals.data || !sessions.data || !stalled.data) return <Pending queries={[proposals, sessions, stalled]} />;
+  if ([proposals.data, sessions.data, stalled.data].every(({ data }) => data.length === 0))
     return <p className="rounded-lg border px-4 py-2.5 text-muted">Nothing is waiting for you.</p>;
   return (
     <ul className="divide-y overflow-hidden rounded-lg border">
-      {sessions.data.data.map((session) => (
-        <Row
-          key={session.id}
-          href={`/sessions/${session.id}`}
-          icon={MessageCircleQuestion}
-          title={titleOf(session)}
-          at={session.updated_at}
-        >
-          <Badge tone="warn">Needs an answer</Badge>
-        </Row>
-      ))}
-      {sessions.data.next_page && <More href="/sessions?status=waiting">All sessions that wait</More>}
-      {withoutRunner.map((session) => (
-        <Row
-          key={session.id}
-          href={`/sessions/${session.id}`}
-          icon={Server}
-          title={titleOf(session)}
-          at={session.updated_at}
-        >
-          <Badge tone="warn">Needs a runner</Badge>
-        </Row>
-      ))}
+      <SessionRows page={sessions.data} icon={MessageCircleQuestion} need="an answer" status="waiting" />
+      <SessionRows page={stalled.data} icon={Server} need="a runner" status="needs_runner" />
       {proposals.data.data.map(({ id, name, status, updated_at }) => (
         <Row key={id} href={`/proposals?id=${id}`} icon={Inbox} title={name ?? "Proposal"} at={updated_at}>
           <StatusBadge status={status} />

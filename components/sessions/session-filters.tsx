@@ -23,6 +23,7 @@ import { sourceNames } from "./session-links";
 const STATUSES = {
   running: "Running",
   waiting: "Waiting for an answer",
+  needs_runner: "No runner",
   idle: "Idle",
   terminated: "Ended",
   archived: "Any, with archived",
@@ -66,7 +67,9 @@ export function useSessionFilter(): SessionFilter {
     subagent_of: values.parent || undefined,
     format: values.source || undefined,
     failed: values.failed ?? undefined,
-    statuses: values.status && values.status !== "archived" ? [values.status] : undefined,
+    statuses:
+      values.status && values.status !== "archived" && values.status !== "needs_runner" ? [values.status] : undefined,
+    needs_runner: values.status === "needs_runner" || undefined,
     include_archived: values.status === "archived" || undefined,
     "created_at[gte]": midnight(values.from),
     "created_at[lt]": midnight(values.to, 1),

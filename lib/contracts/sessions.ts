@@ -176,6 +176,7 @@ const sessionFilter = z.object({
     .array(z.enum(["running", "rescheduling", "idle", "waiting", "terminated"]))
     .optional()
     .describe("`idle` includes `waiting`."),
+  needs_runner: z.boolean().optional().describe("True keeps only the runs whose work no live runner offers to do."),
   include_archived: z.boolean().optional(),
   include_trials: z.boolean().optional(),
 });

@@ -16,10 +16,26 @@ function holding(q: string): object {
   return each.length > 0 ? { AND: each } : { id: -1 };
 }
 
+async function needingRunner(db: Db, workspaceId: string): Promise<string[]> {
+  const now = new Date();
+  const rows = await db.$queryRaw<{ session_id: string }[]>`
+    SELECT DISTINCT session_id FROM tasks
+    WHERE workspace_id = ${workspaceId} AND offer LIKE 'agent %' AND result_json IS NULL
+      AND (expires_at IS NULL OR expires_at < ${now}) AND NOT EXISTS (
+        SELECT FROM runners WHERE workspace_id = ${workspaceId} AND alive_until > ${now} AND offer = ANY(offer_keys)
+      )`;
+  return rows.map(({ session_id }) => session_id);
+}
+
 /** Every filter but those of time, which `byTime` adds. */
-export function sessionsWhere(workspaceId: string, input: SessionFilterInput): Prisma.SessionWhereInput {
+export async function sessionsWhere(
+  db: Db,
+  workspaceId: string,
+  input: SessionFilterInput,
+): Promise<Prisma.SessionWhereInput> {
   return {
     workspaceId,
+    run: input.needs_runner ? { sessionId: { in: await needingRunner(db, workspaceId) } } : undefined,
     mergedIntoId: null,
     archivedAt: input.include_archived ? undefined : null,
     isTrial: input.include_trials ? undefined : false,
@@ -60,7 +76,7 @@ async function withSubagents(db: Db, sessions: Session[], levels: number): Promi
 export const listSessions = read(sessionContracts.list, async ({ db, actor }, input) => {
   const trails = input.q === undefined ? {} : { index_trails: await indexTrails(db, actor.workspaceId) };
   const where = {
-    ...sessionsWhere(actor.workspaceId, input),
+    ...(await sessionsWhere(db, actor.workspaceId, input)),
     ...(input.nested && { subagentOfId: null }),
     stream: input.q === undefined ? undefined : holding(input.q),
   };

@@ -74,7 +74,10 @@ export const searchEvents = read(sessionContracts.search, async (context, input)
     SELECT s.id, s.title, c.* FROM holding c JOIN sessions s USING (stream_id)
     WHERE s.workspace_id = ${actor.workspaceId} AND (stream_id < ${stream} OR (stream_id = ${stream} AND last_seq >= ${seq}))
     ORDER BY stream_id DESC, first_seq LIMIT ${CHUNKS.listed + 1}`;
-  const listed = { ...sessionsWhere(actor.workspaceId, input), id: { in: [...new Set(chunks.map(({ id }) => id))] } };
+  const listed = {
+    ...(await sessionsWhere(db, actor.workspaceId, input)),
+    id: { in: [...new Set(chunks.map(({ id }) => id))] },
+  };
   const { where } = byTime({ ...input, page: undefined }, listed, "startedAt");
   const wanted = new Set((await db.session.findMany({ where, select: { id: true } })).map(({ id }) => id));
   let chunksRead = 0;
