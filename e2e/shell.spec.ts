@@ -84,9 +84,13 @@ test("a tab whose script or data cannot be had waits for the server, and the dra
   await button(page, "Split").click();
   await expect(notice).toBeVisible();
   await expect(editor(page)).toContainText("A draft.");
+  await button(page, "Start a session").click();
   await page.unrouteAll();
   await expect(page.getByRole("heading", { name: "Heading" })).toBeVisible();
   await expect(notice).toBeHidden();
+  // Had the first click opened its dialog late, that would be in the way.
+  await button(page, "Start a session").click();
+  await expect(dialog(page)).toBeVisible();
 
   await page.goto("/agents");
   await expect(region(page, "Agents")).toBeVisible();

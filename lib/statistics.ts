@@ -76,6 +76,7 @@ export interface Change {
 }
 
 const LEVEL = 0.05;
+export const OVERALL_LEVEL = LEVEL / 2;
 
 function twoSided(pairs: [Tally, Tally][]): [Direction, number] {
   const [better, worse] = [chanceOfLead(pairs.map(([before, after]) => [after, before])), chanceOfLead(pairs)];
@@ -95,5 +96,5 @@ export function claimChange(pairs: [Tally, Tally][]): Change {
     const [own, chance] = twoSided([pair]);
     return isMixed(pair) && chance <= LEVEL / 2 / mixed.length ? own : null;
   });
-  return { overall: p <= LEVEL / 2 ? direction : null, p, each };
+  return { overall: p <= OVERALL_LEVEL ? direction : null, p, each };
 }

@@ -43,7 +43,7 @@ function VersionCharts({ verdicts }: { verdicts: Verdict[] }): ReactNode {
           key={name}
           {...{ name, caveat }}
           heading={`${name} of ${versionOf(shown)}`}
-          scale={name === cost.name && top > 0 && `at most ${format(top)}`}
+          scale={name === cost.name && top > 0 && `highest ${format(top)}`}
           figure={format(of(shown.means))}
           by="version"
           columns={verdicts.map((each) => ({

@@ -3,10 +3,10 @@ import { useState, type ReactNode } from "react";
 import { useRefusal } from "../api/viewer";
 import { Button, type Look } from "../ui/button";
 import { useCommands } from "../ui/commands";
-import { onDemand } from "../ui/on-demand";
+import { dialogOnDemand } from "../ui/on-demand";
 import type { EvaluateProps } from "./evaluate-dialog";
 
-const EvaluateDialog = onDemand(() => import("./evaluate-dialog").then((module) => module.EvaluateDialog));
+const EvaluateDialog = dialogOnDemand(() => import("./evaluate-dialog").then((module) => module.EvaluateDialog));
 
 interface EvaluateButtonProps extends EvaluateProps {
   look?: Look;

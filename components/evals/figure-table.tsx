@@ -9,7 +9,7 @@ interface FigureTableProps {
 /** Two sides and the change between them. */
 export function FigureTable({ label, sides, rows }: FigureTableProps): ReactNode {
   return (
-    <table aria-label={label} className="w-full text-right tabular-nums">
+    <table aria-label={label} className="w-full text-right tabular-nums [&_tr>*+*]:pl-3">
       <thead className="text-xs text-muted">
         <tr className="h-7 *:font-medium">
           <th className="text-left">{label}</th>

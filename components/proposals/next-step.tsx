@@ -9,10 +9,12 @@ import { useRefusal } from "../api/viewer";
 import { useSync } from "../skills/use-sync";
 import { Button } from "../ui/button";
 import { useCommands } from "../ui/commands";
-import { onDemand } from "../ui/on-demand";
+import { dialogOnDemand } from "../ui/on-demand";
 import { MergeDialog, RebaseDialog, SubmitDialog, type DecisionProps } from "./decision-dialogs";
 
-const VerifyDialog = onDemand(() => import("../verification/verify-dialog").then((module) => module.VerifyDialog));
+const VerifyDialog = dialogOnDemand(() =>
+  import("../verification/verify-dialog").then((module) => module.VerifyDialog),
+);
 
 const UNDER_WAY: Partial<Record<ProposalStatus, string>> = {
   authoring: "It is still being drafted.",

@@ -1,4 +1,4 @@
-import { onDemand } from "../ui/on-demand";
+import { dialogOnDemand, onDemand } from "../ui/on-demand";
 import { Loading } from "../ui/states";
 
 /** An imported session, and an agent that is only being edited, load none of these. */
@@ -6,5 +6,5 @@ export const LazyRunFacts = onDemand(() => import("./run-facts").then((module) =
 export const LazyReceiptSteps = onDemand(() => import("./receipt-steps").then((module) => module.ReceiptSteps));
 export const LazyChat = onDemand(() => import("./chat").then((module) => module.Chat), Loading);
 export const LazyTrace = onDemand(() => import("./trace").then((module) => module.Trace), Loading);
-export const LazyStartSession = onDemand(() => import("./start-session").then((module) => module.StartSession));
-export const LazyTryDraft = onDemand(() => import("./try-draft").then((module) => module.TryDraft));
+export const LazyStartSession = dialogOnDemand(() => import("./start-session").then((module) => module.StartSession));
+export const LazyTryDraft = dialogOnDemand(() => import("./try-draft").then((module) => module.TryDraft));

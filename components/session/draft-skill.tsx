@@ -8,9 +8,9 @@ import { api } from "../api/client";
 import { useRefusal } from "../api/viewer";
 import { Button } from "../ui/button";
 import { useCommands } from "../ui/commands";
-import { onDemand } from "../ui/on-demand";
+import { dialogOnDemand } from "../ui/on-demand";
 
-const DraftDialog = onDemand(() => import("../proposals/draft-dialog").then((module) => module.DraftDialog));
+const DraftDialog = dialogOnDemand(() => import("../proposals/draft-dialog").then((module) => module.DraftDialog));
 
 const WITH_OPTIONS = "Draft with a model, or from several sessions";
 

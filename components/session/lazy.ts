@@ -1,8 +1,8 @@
-import { onDemand } from "../ui/on-demand";
+import { dialogOnDemand, onDemand } from "../ui/on-demand";
 import { Loading } from "../ui/states";
 
 /** A session opens without these, and most are read without them. */
-export const LazyVerifyDialog = onDemand(() => import("./verify-dialog").then((module) => module.VerifyDialog));
+export const LazyVerifyDialog = dialogOnDemand(() => import("./verify-dialog").then((module) => module.VerifyDialog));
 export const LazyWaterfall = onDemand(
   () => import("./waterfall/waterfall").then((module) => module.Waterfall),
   Loading,

@@ -16,7 +16,7 @@ export function SessionRow({ session, isNested = false }: { session: Session; is
       : (totals.input_tokens ?? 0) + (totals.output_tokens ?? 0);
   return (
     <div className="flex min-h-11 gap-x-4 max-sm:flex-col max-sm:py-2 sm:items-center">
-      <div className="flex min-w-0 flex-1 items-center gap-2">
+      <div className="flex min-w-0 flex-1 items-center gap-x-2 max-sm:flex-wrap">
         {isNested && <CornerDownRight role="img" aria-label="Subagent" className="text-muted" />}
         <span className="truncate font-medium">{titleOf(session)}</span>
         {source.parent_id && !isNested && <Badge>Subagent</Badge>}

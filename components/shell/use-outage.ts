@@ -10,7 +10,11 @@ export function useOutage(): void {
   const isAway = [useOffline(), useStore(serverAway)].includes(true);
   useEffect(() => {
     if (!isAway) return;
-    const id = toast.error("No connection to Docket’s server. Trying again…", { duration: Infinity });
+    // At the bottom it would lie on a chat's message box for as long as it lasts.
+    const id = toast.error("No connection to Docket’s server. Trying again…", {
+      duration: Infinity,
+      position: "top-center",
+    });
     return () => {
       toast.dismiss(id);
       void queryClient.refetchQueries({ type: "active", predicate: ({ state }) => state.status === "error" });

@@ -63,12 +63,12 @@ export function BarChart(props: BarChartProps): ReactNode {
           </div>
         ))}
       </div>
-      <div
-        aria-hidden
-        className={clsx("mt-1 flex text-[11px] text-muted", columns.length > 2 ? "justify-between" : "justify-around")}
-      >
-        <span>{ends[0]}</span>
-        {columns.length > 1 && <span>{ends[1]}</span>}
+      <div aria-hidden className="mt-1 flex justify-between text-center text-[11px] text-muted">
+        {ends.slice(0, columns.length).map((end, index) => (
+          <span key={index} style={{ minWidth: `${100 / columns.length}%` }}>
+            {end}
+          </span>
+        ))}
       </div>
     </section>
   );

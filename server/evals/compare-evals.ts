@@ -1,7 +1,7 @@
 import { evalContracts, type Comparison } from "@/lib/contracts/evals";
 import { DocketError } from "@/lib/errors";
 import { formatCount, formatNumber } from "@/lib/format";
-import { claimChange, type Change, type Tally } from "@/lib/statistics";
+import { claimChange, OVERALL_LEVEL, type Change, type Tally } from "@/lib/statistics";
 import { authorize } from "../access/actor";
 import { read } from "../access/operation";
 import { meansOf, meanToolCalls } from "./means";
@@ -21,10 +21,10 @@ function claimOf({ overall, p, each }: Change, errors: number): Comparison["clai
   const chance = p < 0.001 ? "p < 0.001" : `p = ${p.toPrecision(2)}`;
   const alone = each.filter(Boolean).length;
   const findings = [
+    alone > 0 && `${formatCount(alone, "scenario")} changed by more than chance explains.`,
     overall
       ? `Over all scenarios it is ${overall}, by more than chance explains (${chance}).`
-      : `Over all scenarios, chance could explain the difference (${chance}).`,
-    alone > 0 && `${formatCount(alone, "scenario")} changed by more than chance explains.`,
+      : `Over all scenarios together, chance could explain the difference (${chance}; a claim takes ${OVERALL_LEVEL}).`,
     change === "none" && "No change is claimed. A small one would take more trials to show.",
     errors > 0 && `${formatCount(errors, "trial")} ended in an error, and count as not passed.`,
   ];
