@@ -81,8 +81,14 @@ test("a tab whose script or data cannot be had waits for the server, and the dra
   const notice = page.getByText("No connection to Docket’s server");
   const cutOff = () => page.route("**/*", (route) => route.abort("connectionrefused"));
   await cutOff();
-  await button(page, "Split").click();
+  const failureOf = (isIt) => page.waitForEvent("requestfailed", isIt);
+  const probeFailed = () => failureOf((request) => request.url().endsWith("/healthz"));
+  await probeFailed();
   await expect(notice).toBeVisible();
+  await Promise.all([failureOf((request) => request.resourceType() === "script"), button(page, "Split").click()]);
+  // Next.js tries a script once more by itself, within the time between two probes.
+  await probeFailed();
+  await probeFailed();
   await expect(editor(page)).toContainText("A draft.");
   await button(page, "Start a session").click();
   await page.unrouteAll();
