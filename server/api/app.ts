@@ -1,3 +1,4 @@
+import type { HttpBindings } from "@hono/node-server";
 import { Hono, type Context } from "hono";
 import { DocketError, errorCodes } from "@/lib/errors";
 import { newId } from "../platform/crypto";
@@ -9,7 +10,7 @@ import { openApiDocument } from "./rest/openapi";
 import { addRestRoutes } from "./rest/routes";
 import { handleTrpc, TRPC_PATH } from "./trpc/handler";
 
-type Env = { Variables: { requestId: string } };
+type Env = { Bindings: HttpBindings; Variables: { requestId: string } };
 type App = Hono<Env>;
 
 /** These paths never reach Next.js, which keeps them fast and their bodies unbuffered. */
@@ -29,12 +30,13 @@ export function createApp(api: Api): App {
   const app: App = new Hono({ strict: false });
   app.use(async (c, next) => {
     c.set("requestId", newId("req"));
+    c.env.outgoing
+      .setHeader("request-id", c.var.requestId)
+      .setHeader("cache-control", "no-store")
+      .setHeader("x-content-type-options", "nosniff");
     const began = performance.now();
     await next();
     logRequest(c, performance.now() - began);
-    c.res.headers.set("request-id", c.var.requestId);
-    c.res.headers.set("cache-control", "no-store");
-    c.res.headers.set("x-content-type-options", "nosniff");
   });
 
   app.get("/healthz", async (c) => {

@@ -1,3 +1,5 @@
+import type { HttpBindings } from "@hono/node-server";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Hono } from "hono";
 import { sessionContracts } from "@/lib/contracts/sessions";
 import { download, eventStream, type Download, type EventStream } from "@/lib/contracts/contract";
@@ -10,6 +12,13 @@ import { otlpHandler } from "./otlp";
 import { requestInput } from "./request-input";
 import { splitRoute } from "./schemas";
 import { watchStanding } from "./standing";
+
+/** A web `Response` would pass the text through a stream, which slows a small read. */
+function sendJson({ outgoing }: HttpBindings, output: unknown): Response {
+  const text = JSON.stringify(output);
+  outgoing.setHeader("content-type", "application/json").end(text);
+  return RESPONSE_ALREADY_SENT;
+}
 
 export function addRestRoutes(app: Pick<Hono, "on">, api: Api): void {
   for (const operation of allOperations) {
@@ -24,7 +33,8 @@ export function addRestRoutes(app: Pick<Hono, "on">, api: Api): void {
       const caller = await callerOf(api, c.req.raw);
       admit(contract, caller);
       const output = await invoke(api.services, operation, caller, await requestInput(contract, c));
-      if (contract.output !== eventStream && contract.output !== download) return c.json(output as object);
+      if (contract.output !== eventStream && contract.output !== download)
+        return sendJson(c.env as HttpBindings, output);
       const standing = watchStanding(api, c.req.raw, contract, caller);
       return contract.output === eventStream
         ? eventResponse(c, output as EventStream, standing)
