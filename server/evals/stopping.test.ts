@@ -7,9 +7,25 @@ import { calls, says, until } from "../testing/model";
 const docket = useServer();
 const agentWith = useEvaluatedAgent(docket);
 
-test("a budget or a cancellation fails the evaluation, and drops no trial from the total", async () => {
+/** A reply that the model keeps back until `release` gives it. */
+function heldReply() {
   let release;
   const held = new Promise((resolve) => (release = resolve));
+  return { held, release };
+}
+
+/** Cancels once this trial of a scenario is running, and gives the report. */
+async function cancelDuring(api, id, scenario, index) {
+  await until(
+    () => api.get(`/v1/evals/${id}/trials?scenario=${scenario}`),
+    ({ data }) => data[index].state === "running",
+  );
+  await api.post(`/v1/evals/${id}/cancel`);
+  return finished(api, { id });
+}
+
+test("a budget or a cancellation fails the evaluation, and drops no trial from the total", async () => {
+  const { held, release } = heldReply();
   const scenarios = [{ name: "many", input: "hi", expect: { equals: "yes" }, trials: 8, min_pass_rate: 0.1 }];
   const { api, agent } = await agentWith(({ system }) => (system === "Slow." ? held : says("yes")), scenarios);
   const spent = await evaluate(api, agent, { max_tokens: 200, concurrency: 1 });
@@ -21,12 +37,7 @@ test("a budget or a cancellation fails the evaluation, and drops no trial from t
   expect((await api.get(`/v1/agents/${agent.id}/verdicts`)).data).toMatchObject([{ means: { rate: null } }]);
 
   const { id } = await api.post("/v1/evals", { agent_id: agent.id, system: "Slow." });
-  await until(
-    () => api.get(`/v1/evals/${id}/trials?scenario=many`),
-    ({ data }) => data[3].state === "running",
-  );
-  await api.post(`/v1/evals/${id}/cancel`);
-  const cancelled = await finished(api, { id });
+  const cancelled = await cancelDuring(api, id, "many", 3);
   release(says("yes"));
   expect(cancelled.evaluation).toMatchObject({
     verdict: "failed",
@@ -39,18 +50,12 @@ test("a budget or a cancellation fails the evaluation, and drops no trial from t
 });
 
 test("a cancelled report counts the trials that finished apart from the rest, in the same words everywhere", async () => {
-  let release;
-  const held = new Promise((resolve) => (release = resolve));
+  const { held, release } = heldReply();
   const replies = [says("yes"), calls("look_up", {}), says("yes"), says("yes")];
   const scenarios = ["a", "b"].map((name) => ({ name, input: "hi", expect: { equals: "yes" }, trials: 10 }));
   const { api, agent } = await agentWith(() => replies.shift() ?? held, scenarios);
   const { id } = await api.post("/v1/evals", { agent_id: agent.id, concurrency: 1 });
-  await until(
-    () => api.get(`/v1/evals/${id}/trials?scenario=a`),
-    ({ data }) => data[2].state === "running",
-  );
-  await api.post(`/v1/evals/${id}/cancel`);
-  const report = await finished(api, { id });
+  const report = await cancelDuring(api, id, "a", 2);
   release(says("yes"));
 
   const headline = "3 of 4 finished trials passed, 1 trial ended in an error, 1 interrupted, 15 not run";
@@ -78,18 +83,12 @@ test("a cancelled report counts the trials that finished apart from the rest, in
 });
 
 test("a failure outranks a cancellation, and an interrupted trial adds nothing to the latency", async () => {
-  let release;
-  const held = new Promise((resolve) => (release = resolve));
+  const { held, release } = heldReply();
   const replies = [says("yes"), says("no")];
   const scenarios = ["a", "b"].map((name) => ({ name, input: "hi", expect: { equals: "yes" }, trials: 3 }));
   const { api, agent } = await agentWith(() => replies.shift() ?? held, scenarios);
   const { id } = await api.post("/v1/evals", { agent_id: agent.id, concurrency: 1 });
-  await until(
-    () => api.get(`/v1/evals/${id}/trials?scenario=a`),
-    ({ data }) => data[1].state === "running",
-  );
-  await api.post(`/v1/evals/${id}/cancel`);
-  const { evaluation, scenarios: rows, trials } = await finished(api, { id });
+  const { evaluation, scenarios: rows, trials } = await cancelDuring(api, id, "a", 1);
   release(says("yes"));
 
   const [passed, failed] = trials;
@@ -114,8 +113,7 @@ test("the command says once how many trials were not run", async () => {
 });
 
 test("a trial that is erased while it runs is an error, and its evaluation finishes", async () => {
-  let release;
-  const held = new Promise((resolve) => (release = resolve));
+  const { held, release } = heldReply();
   const { api, agent } = await agentWith(
     () => held,
     [{ name: "one", input: "hi", expect: { equals: "yes" }, trials: 1 }],
